@@ -1,34 +1,49 @@
 """Sentence embeddings from MiniLM on ONNX Runtime."""
 
 import math
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+from policy_analysis.hub import PinnedFiles
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+# Otherwise ONNX Runtime, as it starts, writes a device id and queues reports for Microsoft.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 DIMENSIONS = 384
 _WEIGHTS = "onnx/model_quantized.onnx"
 _TOKENIZER = "tokenizer.json"
+MINILM = PinnedFiles(
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    {
+        _WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        _TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    },
+)
 _START, _END = 101, 102
 _WINDOW = 254  # MiniLM was trained on inputs of up to 256 tokens
 
 
 def download_encoder() -> Path:
     """The encoder's folder in the model hub's cache, fetched if it is not there yet."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    for name in (_WEIGHTS, _TOKENIZER):
-        cached = try_to_load_from_cache(REPOSITORY, name)
-        path = cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, name)
-    return Path(path).parent
+    return MINILM.download()
 
 
-def open_session(model: Path, threads: int) -> onnxruntime.InferenceSession:
+def open_session(model: Path, threads: int) -> "InferenceSession":
+    """Every ONNX model is opened here, so that none runs with telemetry on."""
+    import onnxruntime  # only now: importing it starts it
+
+    onnxruntime.disable_telemetry_events()  # in case the program had imported it before us
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_cpu_mem_arena = False  # 20 MB less, and no slower
@@ -51,7 +66,7 @@ class Encoder:
         self._tokenizer = tokenizer.compile()
 
     @cached_property
-    def _session(self) -> onnxruntime.InferenceSession:
+    def _session(self) -> "InferenceSession":
         return open_session(self._folder / _WEIGHTS, self._threads)
 
     def tokenize(self, text: str) -> list[int]:
