@@ -2,31 +2,38 @@
 
 import csv
 from collections.abc import Iterator
-from functools import partial
 from typing import IO
 
 from surveys.tables.errors import TableError
 from surveys.tables.text import as_text
 
 SEPARATORS = ",;\t|"
-MAX_LINE_LENGTH = 2**20
+MAX_ROW_LENGTH = 2**20
+
+# The module's own limit, one for the whole process, is an eighth of ours.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
 
 
 def delimited_rows(stream: IO[bytes], separator: str) -> Iterator[tuple[int, list[str]]]:
-    number = 0
+    number = length = 0
+
+    def lines(text: IO[str]) -> Iterator[str]:
+        nonlocal length
+        while line := text.readline(MAX_ROW_LENGTH + 1):
+            spans_lines, length = length > 0, length + len(line)
+            if length > MAX_ROW_LENGTH:
+                cause = f"the row is too long: it may hold {MAX_ROW_LENGTH:,} characters"
+                hint = ". Is a quotation mark unclosed?" if spans_lines else ""
+                raise TableError(cause + hint, number + 1)
+            yield line
+
     with as_text(stream) as text:
         # Strict, since an unclosed quote would otherwise swallow every later row unnoticed.
-        reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+        reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for number, cells in enumerate(reader, 1):
+                length = 0
                 yield number, cells
         except csv.Error as error:
-            cause = f"a quotation mark is unclosed or misplaced, or a cell is too long ({error})"
+            cause = f"a quotation mark is unclosed or misplaced ({error})"
             raise TableError(cause, number + 1) from None
-
-
-def _lines(text: IO[str]) -> Iterator[str]:
-    for line in iter(partial(text.readline, MAX_LINE_LENGTH), ""):
-        if len(line) == MAX_LINE_LENGTH:
-            raise csv.Error(f"a line may hold {MAX_LINE_LENGTH:,} characters")
-        yield line

@@ -65,7 +65,8 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         ("subject,data_field\na,b\nc,d,e\n", "row 3: 3 cells under 2 columns"),
         ('subject,data_field\na,"b\nc,d\n', "row 2: a quotation mark"),
         (CLEAN.encode("cp1252"), "not UTF-8"),
-        ("subject,data_field\n" + "a," * 2**20, "a line may hold"),
+        ("subject,data_field\n" + "a," * 2**20, "row 2: the row is too long.*characters$"),
+        ('subject,data_field\na,"b\n' + "c,d\n" * 2**18, "row 2: .*quotation mark unclosed"),
         ('{"subject": "a", "data_field": "b"}\n{"subject": ', "row 2: not valid JSON"),
         ('[{"subject": "a", "data_field": "b"},', "cut short"),
         ('{"a":' * 100_000, "nested too deeply"),
@@ -74,7 +75,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         (workbook(March=SHEET, April=SHEET), "'March' and 'April'"),
         (workbook(Data=SHEET | {"XFD1048576": 1}), "too large"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_faulty_file_is_refused_with_its_cause(content, message):
     with pytest.raises(TableError, match=message):
@@ -100,6 +101,11 @@ def test_a_workbook_that_expands_too_far_is_refused(monkeypatch, parts):
             archive.writestr(name, content)
     with pytest.raises(TableError, match="too large"):
         read(file.getvalue())
+
+
+def test_a_cell_may_fill_its_row():
+    cell = "A long answer.\n" * 60_000 + "The end."
+    assert read("subject,data_field\n" + f'a,"{cell}"\n' * 2) == [("a", cell)] * 2
 
 
 def test_records_are_read_across_the_reading_buffer(monkeypatch):
