@@ -18,6 +18,7 @@ from consent_service.services.sites import get_site, recent_site
 
 blueprint = Blueprint("Advice", __name__, description="What a person would choose, and why.")
 _FORMAT, _VISITOR, _ADVICE = schemas.FormatSchema(), schemas.VisitorSchema(), schemas.AdviceSchema()
+_NO_US_SIGNALS = platforms.UsSignals()
 
 
 @blueprint.post("/v1/sites/<site>/recommendations")
@@ -83,13 +84,17 @@ def save_decisions(body: dict[str, Any], headers: dict[str, str], site: str) -> 
 def _visitor(site: Site, body: dict[str, Any]) -> advice.Visitor:
     choices = body.get("choices") or {}
     if "tc_string" in body:
-        choices = platforms.read_history(body["tc_string"], site.settings) | choices
+        choices = platforms.TcStringReader(site.settings).read(body["tc_string"]).choices | choices
+    opt_outs, gpc = platforms.read_gpp(body["gpp"]) if body.get("gpp") else _NO_US_SIGNALS
+    if body.get("us_privacy"):
+        opt_outs |= platforms.read_us_privacy(body["us_privacy"])
     return advice.Visitor(
         caller().person(body.get("subject")),
         body.get("answers") or {},
         choices,
-        body["gpc"] or request.environ.get("HTTP_SEC_GPC", "").strip() == "1",
+        gpc or body["gpc"] or request.environ.get("HTTP_SEC_GPC", "").strip() == "1",
         body["child"],
+        opt_outs,
     )
 
 

@@ -21,6 +21,10 @@ def tc_string_field() -> fields.String:
     return fields.String(metadata={"description": "An IAB TC string, read as more `choices`."})
 
 
+def us_string_field(description: str) -> fields.String:
+    return fields.String(allow_none=True, metadata={"description": description})
+
+
 class VisitorSchema(Schema):
     subject = name_field(
         "Your pseudonym for the person; unknown means a newcomer.", allow_none=True
@@ -31,6 +35,8 @@ class VisitorSchema(Schema):
     choices = choices_field("Choices not yet saved, by setting.")
     tc_string = tc_string_field()
     gpc = flag_field("Global Privacy Control is on. The header `Sec-GPC: 1` says the same.")
+    gpp = us_string_field("An IAB GPP string. Its US opt-outs are rules.")
+    us_privacy = us_string_field("An IAB US Privacy string, such as `1YYN`. Its opt-out is a rule.")
     child = flag_field("The person is a child.")
 
 
@@ -93,6 +99,8 @@ class DecisionsSchema(Schema):
     tc_string = tc_string_field()
     advice_shown = flag_field("They saw our advice, so agreeing with it teaches us less.")
     gpc = flag_field("That advice was given under Global Privacy Control.")
+    gpp = us_string_field("That advice was given under this GPP string.")
+    us_privacy = us_string_field("That advice was given under this US Privacy string.")
     child = flag_field("The person is a child: nothing is stored.")
 
 

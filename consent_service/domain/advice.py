@@ -40,12 +40,11 @@ class _Rules:
         return self._situation.profile.estimates(self._situation.sheet)
 
     def verdict(self, terms: Terms) -> _Verdict:
-        situation, setting, placement = self._situation, terms.setting.id, terms.placement
+        setting, placement = terms.setting.id, terms.placement
         if placement.necessary:
             return _Verdict("allow", 1.0, "necessary", (reasons.NECESSARY,))
 
-        if situation.child or (situation.gpc and (placement.advertising or placement.third_party)):
-            why = reasons.CHILD if situation.child else reasons.GPC
+        if why := self._ruled_out(terms):
             return _Verdict("deny", self._estimates[setting].probability, "rule", (why,))
 
         chosen = self._choices.get(setting)
@@ -56,6 +55,23 @@ class _Rules:
         if chosen is None:
             return verdict
         return verdict._replace(review=True, reasons=(reasons.of_lapse(chosen), *verdict.reasons))
+
+    def _ruled_out(self, terms: Terms) -> str | None:
+        situation, placed = self._situation, terms.placement
+        if situation.child:
+            return reasons.CHILD
+        if situation.gpc and (placed.advertising or placed.third_party):
+            return reasons.GPC
+        if not situation.opt_outs:
+            return None
+        covered = {
+            "targeted_advertising": placed.advertising,
+            # These laws count data that is traded for advertising as sold.
+            "sale": placed.sale or (placed.advertising and placed.third_party),
+            "sharing": placed.third_party,
+        }
+        applying = (name for name in covered if covered[name] and name in situation.opt_outs)
+        return next(map(reasons.OPTED_OUT.get, applying), None)
 
     def _by_preference(self, terms: Terms) -> _Verdict | None:
         breaches = [found for limit in self._situation.limits if (found := breach(limit, terms))]

@@ -13,6 +13,11 @@ from recommender import Reason
 NECESSARY = "The site needs this in order to work, so it cannot be turned off."
 CHILD = "Nothing optional is suggested for a child."
 GPC = "Your browser sends Global Privacy Control, which refuses advertising, sale and sharing."
+OPTED_OUT = {
+    "sale": "You opted out of the sale of your data.",
+    "sharing": "You opted out of sharing your data with other companies.",
+    "targeted_advertising": "You opted out of targeted advertising.",
+}
 REFUSED_THE_SAME = "You said no when asked the same thing before."
 CHOSEN = {"allow": "You allowed this yourself.", "deny": "You refused this yourself."}
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Decision = Literal["allow", "deny"]
+OptOut = Literal["sale", "sharing", "targeted_advertising"]  # under a US state's law
 Source = Literal["necessary", "rule", "choice", "preference", "model"]
 
 

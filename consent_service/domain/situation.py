@@ -6,7 +6,7 @@ from typing import NamedTuple
 from consent_service.domain.estimates import Observation, Profile
 from consent_service.domain.history import Lapse, PastChoice
 from consent_service.domain.person import Person
-from consent_service.domain.settings import Decision, Setting
+from consent_service.domain.settings import Decision, OptOut, Setting
 from consent_service.domain.sheet import Sheet
 from consent_service.domain.site import Site
 from recommender import SCENARIO
@@ -22,6 +22,7 @@ class Situation(NamedTuple):
     caution: float
     gpc: bool
     child: bool
+    opt_outs: frozenset[OptOut]
 
 
 def situation_of(
@@ -31,6 +32,7 @@ def situation_of(
     sheet_of: Callable[[Site | Setting], Sheet],
     gpc: bool = False,
     child: bool = False,
+    opt_outs: frozenset[OptOut] = frozenset(),
 ) -> Situation:
     """`history` spans the tenant's sites. `sheet_of` takes a site, or a survey's scenario."""
     sheet = sheet_of(site)
@@ -52,7 +54,7 @@ def situation_of(
             choices.append((setting, past.lapse or choice.decision))
     profile = Profile(tuple(person.scores.items()), tuple(observations))
     limits, caution = tuple(person.preferences.limits), person.preferences.caution
-    return Situation(sheet, profile, tuple(choices), limits, caution, gpc, child)
+    return Situation(sheet, profile, tuple(choices), limits, caution, gpc, child, opt_outs)
 
 
 def _stated(person: Person, sheet_of: Callable[[Setting], Sheet]) -> list[Observation]:

@@ -2,15 +2,19 @@
 
 from consent_service.platforms.advice import ADVICE_FORMATS, list_switches, write_advice
 from consent_service.platforms.catalogue import CATALOGUE_FORMATS, Catalogue, Guess, read_catalogue
-from consent_service.platforms.formats.tcf import read_history
+from consent_service.platforms.tc_choices import TcStringReader
+from consent_service.platforms.us_strings import UsSignals, read_gpp, read_us_privacy
 
 __all__ = [
     "ADVICE_FORMATS",
     "CATALOGUE_FORMATS",
     "Catalogue",
     "Guess",
+    "TcStringReader",
+    "UsSignals",
     "list_switches",
     "read_catalogue",
-    "read_history",
+    "read_gpp",
+    "read_us_privacy",
     "write_advice",
 ]

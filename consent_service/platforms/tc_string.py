@@ -1,20 +1,31 @@
 """Reads IAB TC strings (version 2). Only a registered CMP may write one, so nothing here does."""
 
-import re
-from base64 import urlsafe_b64decode
+from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import IntEnum
+from operator import attrgetter
 
 from consent_service.errors import InvalidError
+from consent_service.platforms.bits import MAX_STRING_LENGTH, Bits
 
-_SHAPE = re.compile(r"[\w-]+(?:\.[\w-]+)*", re.ASCII)
-_MAX_LENGTH = 32_768
+_FIELD = "tc_string"
 _DISCLOSED_VENDORS = 1
+
+
+class Restriction(IntEnum):
+    """What a publisher demands of a vendor for one purpose."""
+
+    NOT_ALLOWED = 0
+    REQUIRE_CONSENT = 1
+    REQUIRE_INTEREST = 2
 
 
 @dataclass(frozen=True)
 class Signals:
     """Each set holds the ids whose bit is on."""
 
+    updated: float  # seconds since 1970; since TCF 2.2, the start of the day
     policy_version: int
     special_features: frozenset[int]
     purposes: frozenset[int]
@@ -22,64 +33,69 @@ class Signals:
     purpose_one_undisclosed: bool
     vendors: frozenset[int]
     vendor_interests: frozenset[int]
+    restrictions: Mapping[tuple[int, int], list[range]]  # vendors, by purpose and restriction
     disclosed_vendors: frozenset[int]  # empty when the string does not say
+
+    def restricts(self, purpose: int, restriction: Restriction, vendor: int) -> bool:
+        ranges = self.restrictions.get((purpose, restriction), ())
+        place = bisect_right(ranges, vendor, key=attrgetter("start"))
+        return place > 0 and vendor in ranges[place - 1]
 
 
 def decode(text: str) -> Signals:
-    text = text.strip().replace("=", "")
-    if len(text) > _MAX_LENGTH or not _SHAPE.fullmatch(text):
-        raise InvalidError("Not a TC string.", "tc_string")
-    core, *others = map(_Bits, text.split(".")[:4])
+    if len(text) > MAX_STRING_LENGTH:
+        raise InvalidError(f"May have {MAX_STRING_LENGTH:,} characters.", _FIELD)
+    core, *others = (Bits(segment, _FIELD) for segment in text.strip().split(".")[:4])
     if core.number(6) != 2:
-        raise InvalidError("Only version 2 TC strings are read; they start with C.", "tc_string")
-    core.take(126)  # times, the CMP, its screen and language, and the vendor list's version
+        raise InvalidError("Only version 2 TC strings are read; they start with C.", _FIELD)
+    core.take(36)  # when it was created
+    updated = core.number(36) / 10
+    core.take(54)  # the CMP, its screen and language, and the vendor list's version
     policy_version = core.number(6)
     core.take(2)
     special_features, purposes, interests = core.flags(12), core.flags(24), core.flags(24)
     purpose_one_undisclosed = bool(core.number(1))
     core.take(12)  # the publisher's country
-    disclosed = [bits.vendors() for bits in others if bits.number(3) == _DISCLOSED_VENDORS]
+    disclosed = [_vendors(bits) for bits in others if bits.number(3) == _DISCLOSED_VENDORS]
     return Signals(
+        updated,
         policy_version,
         special_features,
         purposes,
         interests,
         purpose_one_undisclosed,
-        vendors=core.vendors(),
-        vendor_interests=core.vendors(),
+        vendors=_vendors(core),
+        vendor_interests=_vendors(core),
+        restrictions=_restrictions(core),
         disclosed_vendors=frozenset().union(*disclosed),
     )
 
 
-class _Bits:
-    def __init__(self, segment: str) -> None:
-        data = urlsafe_b64decode(segment + "A" * (-len(segment) % 4))
-        self._bits = f"{int.from_bytes(data):0{8 * len(data)}b}"[: 6 * len(segment)]
-        self._position = 0
+def _vendors(bits: Bits) -> frozenset[int]:
+    highest = bits.number(16)
+    return frozenset().union(*_merged(_ranges(bits))) if bits.number(1) else bits.flags(highest)
 
-    def take(self, count: int) -> str:
-        start, self._position = self._position, self._position + count
-        # Missing bits must not pass for refusals.
-        if self._position > len(self._bits):
-            raise InvalidError("The TC string is cut short.", "tc_string")
-        return self._bits[start : self._position]
 
-    def number(self, width: int) -> int:
-        return int(self.take(width), 2)
+def _restrictions(bits: Bits) -> dict[tuple[int, int], list[range]]:
+    found: dict[tuple[int, int], list[range]] = {}
+    # Some CMPs leave out the count when it is zero.
+    for _ in range(bits.number(12) if len(bits) >= 12 else 0):
+        found.setdefault((bits.number(6), bits.number(2)), []).extend(_ranges(bits))
+    return {key: _merged(ranges) for key, ranges in found.items()}
 
-    def flags(self, count: int) -> frozenset[int]:
-        return frozenset(id for id, bit in enumerate(self.take(count), 1) if bit == "1")
 
-    def vendors(self) -> frozenset[int]:
-        highest = self.number(16)
-        if not self.number(1):
-            return self.flags(highest)
-        ranges = []
-        for _ in range(self.number(12)):
-            is_range, first = self.number(1), self.number(16)
-            ranges.append((first, self.number(16) if is_range else first))
-        # In order and without overlap, so that thousands of wide ranges cost no more than one.
-        ids: list[int] = []
-        for first, last in sorted(ranges):
-            ids += range(max(first, ids[-1] + 1 if ids else 1), last + 1)
-        return frozenset(ids)
+def _ranges(bits: Bits) -> list[range]:
+    ranges = []
+    for _ in range(bits.number(12)):
+        is_range, first = bits.number(1), bits.number(16)
+        ranges.append(range(first, (bits.number(16) if is_range else first) + 1))
+    return ranges
+
+
+def _merged(ranges: list[range]) -> list[range]:
+    """In order and without overlap, so that thousands of wide ranges cost no more than one."""
+    merged: list[range] = []
+    for each in sorted(ranges, key=attrgetter("start")):
+        if rest := range(max(each.start, merged[-1].stop if merged else 1), each.stop):
+            merged.append(rest)
+    return merged

@@ -14,7 +14,7 @@ from consent_service.domain import questions
 from consent_service.domain.advice import advise
 from consent_service.domain.history import PastChoice, past_choices
 from consent_service.domain.person import Choice, Person
-from consent_service.domain.settings import Decision, Recommendation
+from consent_service.domain.settings import Decision, OptOut, Recommendation
 from consent_service.domain.site import Site
 from consent_service.domain.situation import Situation, situation_of
 from consent_service.errors import InvalidError
@@ -40,6 +40,7 @@ class Visitor:
     choices: Mapping[str, Decision] = field(default_factory=dict)
     gpc: bool = False
     child: bool = False
+    opt_outs: frozenset[OptOut] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,10 @@ def recommend_many(site: Site, visitors: Sequence[Visitor]) -> list[Advice]:
     return [_advice(site, _situation(site, v, held.get(v.subject, Person()))) for v in visitors]
 
 
-def advice_for(site: Site, person: Person, gpc: bool) -> Sequence[Recommendation]:
-    return _advise(_situation(site, Visitor(gpc=gpc), person))
+def advice_for(
+    site: Site, person: Person, gpc: bool, opt_outs: frozenset[OptOut] = frozenset()
+) -> Sequence[Recommendation]:
+    return _advise(_situation(site, Visitor(gpc=gpc, opt_outs=opt_outs), person))
 
 
 def next_questions(
@@ -118,7 +121,9 @@ def _situation(site: Site, visitor: Visitor, held: Person) -> Situation:
     history = history_of(site.tenant, person, _other_sites(site, person))
     history += past_choices(site, person.choices.get(site.id, {}), person.preferences, terms_under)
     sheet_of = partial(sheet_for, serving_model(site.tenant))
-    return situation_of(site, person, history, sheet_of, visitor.gpc, visitor.child)
+    return situation_of(
+        site, person, history, sheet_of, visitor.gpc, visitor.child, visitor.opt_outs
+    )
 
 
 def _with_request(site: Site, visitor: Visitor, person: Person) -> Person:

@@ -35,7 +35,7 @@ def record_decisions(
         request = [site.id, subject, sorted(choices.items()), advice_shown]
         receipt = _first_seen(site.tenant, idempotency_key, orjson.dumps(request), receipt)
     person = held_person(site.tenant, subject) if advice_shown else Person()
-    shown = advice_for(site, person, visitor.gpc) if advice_shown else ()
+    shown = advice_for(site, person, visitor.gpc, visitor.opt_outs) if advice_shown else ()
     accepted = _merely_accepted(optional, shown, person.choices.get(site.id, {}))
     made = {
         setting: Choice(

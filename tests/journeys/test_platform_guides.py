@@ -55,3 +55,31 @@ def test_a_tc_string_is_stored_as_choices(api):
     advice = api.advice(subject="p")
     assert (advice["purpose-8"]["decision"], advice["purpose-8"]["source"]) == ("allow", "choice")
     assert (advice["vendor-2"]["decision"], advice["vendor-2"]["source"]) == ("deny", "choice")
+
+
+@pytest.mark.parametrize(
+    ("signal", "ruled_out"),
+    [
+        ({"gpp": "DBABLA~BVVqAAAAAQA.QA"}, set()),
+        ({"gpp": "DBABLA~BVVaAAAAAQA.QA"}, {"brokers", "ads"}),
+        ({"gpp": "DBABLA~BVVmAAAAAQA.QA"}, {"brokers", "ads", "metrics"}),
+        ({"gpp": "DBABLA~BVVpAAAAAQA.QA"}, {"ads", "offers"}),
+        ({"gpp": "DBABLA~BVVqAAAAAQA.YA"}, {"brokers", "ads", "metrics", "offers"}),
+        ({"us_privacy": "1YYN", "gpp": ""}, {"brokers", "ads", "metrics"}),
+        ({"us_privacy": "1YNN", "gpp": None}, set()),
+    ],
+)
+def test_us_opt_outs_outrank_an_allow(api, signal, ruled_out):
+    rows = [
+        ("visits", "Count visits", "analytics", "first_party"),
+        ("metrics", "Count visits", "analytics", "third_party"),
+        ("offers", "Send you offers", "advertising", "first_party"),
+        ("ads", "Show you ads", "advertising", "third_party"),
+        ("brokers", "Sell your data", "sale", "third_party"),
+    ]
+    keys = ("id", "purpose", "category", "recipient")
+    settings = [dict(zip(keys, row, strict=True), data_fields=["cookies"]) for row in rows]
+    api.ok("PUT", "/v1/sites/shop", {"name": "Shop", "settings": settings})
+    advice = api.advice(choices={row[0]: "allow" for row in rows}, **signal)
+    denied = {id: one["source"] for id, one in advice.items() if one["decision"] == "deny"}
+    assert denied == dict.fromkeys(ruled_out, "rule")

@@ -1,19 +1,27 @@
 """IAB TCF: purposes, special features, vendors and legitimate interests, each with a switch."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from consent_service.domain import vocabulary
-from consent_service.domain.settings import Decision, Setting
+from consent_service.domain.settings import Setting
 from consent_service.domain.vocabulary import plain_words
-from consent_service.platforms import tc_string
-from consent_service.platforms.formats.vendor_list import PURPOSES
+from consent_service.platforms.formats.vendor_list import PURPOSES, SPECIAL_FEATURES
 from consent_service.platforms.panel import Panel, Switch
 from consent_service.platforms.purposes import categories_of
 
 _SWITCH = re.compile(r"(purpose|special-feature|legitimate-interest|vendor)-([0-9]{1,5})")
 _INTERESTS = (2, 7, 8, 9, 10, 11)  # the purposes that may rest on legitimate interest
+
+
+class Claims(NamedTuple):
+    """What a vendor asks for."""
+
+    purposes: frozenset[int] = frozenset()  # by consent
+    interests: frozenset[int] = frozenset()
+    features: frozenset[int] = frozenset()  # special ones
+    flexible: frozenset[int] = frozenset()  # purposes whose legal basis a publisher may change
 
 
 def switches(setting: Setting) -> tuple[str, ...]:
@@ -30,14 +38,14 @@ def switches(setting: Setting) -> tuple[str, ...]:
 
 def write(panel: Panel) -> dict[str, Any]:
     purposes = {id: panel.on(f"purpose-{id}") for id in PURPOSES}
-    purposes |= {id: switch.on for id, switch in _numbered(panel, "purpose").items()}
-    features = {id: panel.on(f"special-feature-{id}") for id in (1, 2)}
-    interests = {id: one.on for id, one in _numbered(panel, "legitimate-interest").items()}
+    purposes |= {id: switch.on for id, switch in _of_kind(panel, "purpose").items()}
+    features = {id: panel.on(f"special-feature-{id}") for id in SPECIAL_FEATURES}
+    interests = {id: one.on for id, one in _of_kind(panel, "legitimate-interest").items()}
     # Where a site has no switch for an interest, refusing the purpose objects to it too.
     interests = {id: purposes[id] for id in _INTERESTS} | interests
     vendors, objected = {}, []
-    for id, vendor in _numbered(panel, "vendor").items():
-        by_consent, by_interest = _claims(vendor.settings[0])
+    for id, vendor in _of_kind(panel, "vendor").items():
+        by_consent, by_interest, *_ = claims_of(vendor.settings[0])
         vendors[id] = bool(by_consent) and _stands(vendor, by_consent, purposes)
         if by_interest and not _stands(vendor, by_interest, interests):
             objected.append(id)
@@ -52,52 +60,35 @@ def write(panel: Panel) -> dict[str, Any]:
     }
 
 
-def read_history(text: str, settings: Sequence[Setting]) -> dict[str, Decision]:
-    """The choices that a TC string records. What the person was not shown is left out."""
-    signals = tc_string.decode(text)
-    choices: dict[str, Decision] = {}
-    for setting in settings:
-        answers = {_answer(signals, name, setting) for name in switches(setting)} - {None}
-        if answers:
-            choices[setting.id] = "allow" if all(answers) else "deny"
-    return choices
+def numbered(switch: str) -> tuple[str, int]:
+    """A switch's kind and number."""
+    kind, _, id = switch.rpartition("-")
+    return kind, int(id)
 
 
-def _answer(signals: tc_string.Signals, name: str, setting: Setting) -> bool | None:
-    kind, _, number = name.rpartition("-")
-    id = int(number)
-    if kind == "special-feature":
-        return id in signals.special_features
-    if kind == "vendor":
-        if signals.disclosed_vendors and id not in signals.disclosed_vendors:
-            return None
-        by_consent, by_interest = _claims(setting)
-        if by_interest and id not in signals.vendor_interests:
-            return False
-        return id in signals.vendors if by_consent else None
-    if (id == 1 and signals.purpose_one_undisclosed) or (id == 11 and signals.policy_version < 4):
-        return None
-    if kind == "purpose":
-        return id in signals.purposes
-    # An interest stands until someone objects, so only the objection is a choice.
-    return None if id in signals.purpose_interests else False
+def claims_of(vendor: Setting) -> Claims:
+    """A vendor registered by hand just asks to store."""
 
+    def ids(key: str, default: Iterable[int]) -> frozenset[int]:
+        listed = vendor.platform.get(key)
+        if not isinstance(listed, list):
+            return frozenset(default)
+        return frozenset(id for id in listed if isinstance(id, int))
 
-def _numbered(panel: Panel, kind: str) -> dict[int, Switch]:
-    parts = ((*name.rpartition("-"), switch) for name, switch in panel.items())
-    return {int(id): switch for prefix, _, id, switch in parts if prefix == kind}
-
-
-def _claims(vendor: Setting) -> tuple[list[int], list[int]]:
-    """A vendor's purposes by consent and by interest. One registered by hand just asks to store."""
-    claims = (vendor.platform.get("purposes", [1]), vendor.platform.get("interests"))
-    consent, interest = (
-        [id for id in ids if isinstance(id, int)] if isinstance(ids, list) else [] for ids in claims
+    return Claims(
+        ids("purposes", [1]),
+        ids("interests", ()),
+        ids("features", SPECIAL_FEATURES),
+        ids("flexible", _INTERESTS),
     )
-    return consent, interest
 
 
-def _stands(vendor: Switch, claimed: list[int], allowed: dict[int, bool]) -> bool:
+def _of_kind(panel: Panel, kind: str) -> dict[int, Switch]:
+    parts = ((*numbered(name), switch) for name, switch in panel.items())
+    return {id: switch for its_kind, id, switch in parts if its_kind == kind}
+
+
+def _stands(vendor: Switch, claimed: frozenset[int], allowed: dict[int, bool]) -> bool:
     """A vendor bundles its purposes, unless the person has chosen for this very vendor."""
     chosen = vendor.advice[0].source == "choice"
     return vendor.on and (chosen or all(allowed.get(id) for id in claimed))

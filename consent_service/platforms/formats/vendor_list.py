@@ -18,6 +18,7 @@ PURPOSES = {
     10: "analytics",
     11: "personalization",
 }
+SPECIAL_FEATURES = (1, 2)
 # The list may be in any language, and data is recognised in English.
 _DATA = {
     1: "IP address",
@@ -84,7 +85,13 @@ def _vendor(vendor: Node) -> Setting | None:
         category=category,
         data_fields=data or _PURPOSE_DATA,
         recipient=" ".join(name.split()),
-        platform={"label": name, "purposes": purposes, "interests": interests},
+        platform={
+            "label": name,
+            "purposes": purposes,
+            "interests": interests,
+            "features": _claimed([vendor], "specialFeatures"),
+            "flexible": _claimed([vendor], "flexiblePurposes"),
+        },
     )
 
 

@@ -1,5 +1,7 @@
-"""The npm packages that browser tests need, installed beside package.json on first use."""
+"""The npm packages that tests need, installed beside package.json on first use."""
 
+import json
+import subprocess
 from pathlib import Path
 
 from consent_service.demo.banner import npm_install
@@ -15,3 +17,13 @@ def node_modules():
         npm_install(PROJECT)
         installed.touch()
     return folder
+
+
+def run_module(name, given):
+    """What a module in this folder prints as JSON, for JSON on its standard input."""
+    node_modules()
+    done = subprocess.run(
+        ["node", PROJECT / name], input=json.dumps(given), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)

@@ -1,0 +1,133 @@
+"""The choices that a TC string records on a site's settings.
+
+A zero in the string is a refusal only where the person was asked. What they were asked follows
+from the site's vendors, less those that the string does not disclose, under the publisher's
+restrictions.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from consent_service.domain.settings import Decision, Setting
+from consent_service.platforms.formats.tcf import Claims, claims_of, numbered, switches
+from consent_service.platforms.formats.vendor_list import PURPOSES, SPECIAL_FEATURES
+from consent_service.platforms.tc_string import Restriction, Signals, decode
+
+_STORAGE_AND_AD_PROFILES = frozenset((1, 3, 4))
+
+
+class TcChoices(NamedTuple):
+    updated: float  # seconds since 1970
+    choices: dict[str, Decision]
+
+
+class TcStringReader:
+    """For one site, and any number of strings."""
+
+    def __init__(self, settings: Sequence[Setting]) -> None:
+        self._switches = {s.id: list(map(numbered, switches(s))) for s in settings}
+        self._vendors = {
+            id: claims_of(setting)
+            for setting in settings
+            for kind, id in self._switches[setting.id]
+            if kind == "vendor"
+        }
+        self._listed = {numbered(s.id) for s in settings if switches(s) == (s.id,)}
+        self._knows_vendors = any("purposes" in setting.platform for setting in settings)
+
+    def read(self, text: str) -> TcChoices:
+        signals = decode(text)
+        shown = {
+            id: _restricted(id, claims, signals)
+            for id, claims in self._vendors.items()
+            if id in signals.disclosed_vendors or not signals.disclosed_vendors
+        }
+        asked = _together(list(shown.values())) if self._knows_vendors else self._assumed(signals)
+        answers = _Answers(signals, shown, asked)
+        choices: dict[str, Decision] = {}
+        for setting, its_switches in self._switches.items():
+            if given := {answers.to(*switch) for switch in its_switches} - {None}:
+                choices[setting] = "allow" if all(given) else "deny"
+        return TcChoices(signals.updated, choices)
+
+    def _assumed(self, signals: Signals) -> Claims:
+        """A site registered by hand does not say what its vendors ask for.
+
+        Whoever accepts every vendor, and profiles for advertising, is taken to have refused
+        nothing. Anyone else's zeros count, since a refusal must not be lost.
+        """
+        purposes, features, interests = (
+            frozenset(id for its_kind, id in self._listed if its_kind == kind)
+            for kind in ("purpose", "special-feature", "legitimate-interest")
+        )
+        accepted = signals.vendors | signals.vendor_interests
+        if signals.purposes >= _STORAGE_AND_AD_PROFILES and accepted >= signals.disclosed_vendors:
+            return Claims(purposes | signals.purposes, interests, features)
+        return Claims(purposes.union(PURPOSES), interests, features.union(SPECIAL_FEATURES))
+
+
+class _Answers:
+    """The person's answer to each switch: yes, no, or None where they gave none."""
+
+    def __init__(self, signals: Signals, vendors: dict[int, Claims], asked: Claims) -> None:
+        self._signals, self._vendors, self._asked = signals, vendors, asked
+        self._hidden = _hidden_purposes(signals)
+        established = bool(signals.purpose_interests) or any(
+            claims.interests and id in signals.vendor_interests for id, claims in vendors.items()
+        )
+        refused = asked.purposes - self._hidden - signals.purposes
+        # A string that consents to all and has no interest at all is "Accept all" on a CMP that
+        # establishes none.
+        self._zero_objects = established or bool(refused) or not signals.purposes
+
+    def to(self, kind: str, id: int) -> bool | None:
+        if kind == "vendor":
+            return self._vendor(id)
+        if kind == "special-feature":
+            return _answer(id in self._signals.special_features, id in self._asked.features)
+        if id in self._hidden:
+            return None
+        by_consent, by_interest = id in self._asked.purposes, id in self._asked.interests
+        # A restriction can move a purpose to the other legal basis, whose bit then answers.
+        if by_interest and (kind == "legitimate-interest" or not by_consent):
+            # An interest stands until someone objects, so only the objection is a choice.
+            objected = self._zero_objects and id not in self._signals.purpose_interests
+            return False if objected else None
+        if kind == "legitimate-interest" and not by_consent:
+            return None
+        return _answer(id in self._signals.purposes, by_consent)
+
+    def _vendor(self, id: int) -> bool | None:
+        if (claims := self._vendors.get(id)) is None:
+            return None
+        if claims.interests and self._zero_objects and id not in self._signals.vendor_interests:
+            return False
+        return _answer(id in self._signals.vendors, bool(claims.purposes - self._hidden))
+
+
+def _answer(on: bool, asked: bool) -> bool | None:
+    return on if on or asked else None
+
+
+def _hidden_purposes(signals: Signals) -> set[int]:
+    hidden = {1: signals.purpose_one_undisclosed, 11: signals.policy_version < 4}
+    return {id for id, is_hidden in hidden.items() if is_hidden}
+
+
+def _restricted(vendor: int, claims: Claims, signals: Signals) -> Claims:
+    """A required legal basis moves a flexible purpose to it, and rules out any other."""
+    if not signals.restrictions:
+        return claims
+    claimed = claims.purposes | claims.interests
+    banned, to_consent, to_interest = (
+        frozenset(id for id in claimed if signals.restricts(id, restriction, vendor))
+        for restriction in Restriction
+    )
+    return claims._replace(
+        purposes=(claims.purposes - to_interest | to_consent & claims.flexible) - banned,
+        interests=(claims.interests - to_consent | to_interest & claims.flexible) - banned,
+    )
+
+
+def _together(vendors: list[Claims]) -> Claims:
+    return Claims(*(frozenset().union(*each) for each in zip(*vendors, strict=True)))
