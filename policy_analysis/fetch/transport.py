@@ -3,25 +3,27 @@
 import socket
 import ssl
 import threading
+import zlib
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cache
-from http.client import HTTPException
+from http.client import HTTPException, HTTPResponse
 
 import certifi
 from urllib3 import HTTPHeaderDict
 from urllib3.connection import HTTPConnection
 from urllib3.exceptions import HTTPError
-from urllib3.util import make_headers, parse_url
+from urllib3.util import parse_url
 
 from policy_analysis.fetch.guard import Guard, PrivateAddressError
 
 _PORTS = {"http": 80, "https": 443}
 _CONNECT_SECONDS = 10
+_MOST_GZIP_MEMBERS = 200
 _HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; consent-recommender/1; privacy policy reader)",
-    "Accept-Encoding": make_headers(accept_encoding=True)["accept-encoding"],
+    "Accept-Encoding": "gzip",
 }
 
 
@@ -42,6 +44,16 @@ class Reply:
     status: int
     headers: HTTPHeaderDict
     content: bytes
+
+
+class _FinalResponse(HTTPResponse):
+    """The standard library passes over 100 Continue, but takes 103 Early Hints for the reply."""
+
+    def begin(self) -> None:
+        super().begin()
+        while self.status < 200 and self.status != 101:
+            self.headers = None  # type: ignore[assignment]
+            super().begin()
 
 
 def exchange(
@@ -65,18 +77,20 @@ def exchange(
             sock = stack.enter_context(_connect(guard.resolve(host, port), port, seconds))
             stack.callback(_cut_off(stack.enter_context(sock.dup()), seconds, expired).cancel)
             connection = stack.enter_context(closing(HTTPConnection(host, port, timeout=seconds)))
+            connection.response_class = _FinalResponse
             connection.sock = (
                 _tls().wrap_socket(sock, server_hostname=host) if target.scheme == "https" else sock
             )
             sent = {**_HEADERS, "Host": target.netloc or host, **headers}
             connection.request(method, target.request_uri, body, sent, preload_content=False)
             response = stack.enter_context(connection.getresponse())
-            content = response.read(max_bytes + 1, decode_content=True) if max_bytes else b""
-            if len(content) > max_bytes:
-                raise FetchError(f"the reply is larger than {max_bytes >> 20} MB")
+            content = response.read(max_bytes + 1, decode_content=False) if max_bytes else b""
+            _check_size(content, max_bytes)
             # A body cut short must not pass for a shorter document.
-            if max_bytes and (response.read(1, decode_content=True) or expired.is_set()):
+            if max_bytes and (response.read(1, decode_content=False) or expired.is_set()):
                 raise TimeoutError
+            for coding in reversed(response.headers.get("Content-Encoding", "").lower().split(",")):
+                content = _decompressed(content, coding.strip(), max_bytes)
             return Reply(url, response.status, response.headers, content)
     except PrivateAddressError as error:
         raise FetchError(str(error)) from error
@@ -84,11 +98,37 @@ def exchange(
         raise FetchError(f"the site's certificate is not valid: {error.verify_message}") from error
     except ValueError as error:
         raise FetchError(f"{url!r} is not a valid URL") from error
-    except (OSError, HTTPError, HTTPException) as error:
+    except (OSError, HTTPError, HTTPException, EOFError, zlib.error) as error:
         if expired.is_set() or isinstance(error, TimeoutError):
             raise FetchError(f"no complete reply in {seconds:.0f} s", transient=True) from error
         cause = getattr(error, "strerror", None) or "the reply was broken off"
         raise FetchError(f"the connection failed: {cause}", transient=True) from error
+
+
+def _check_size(content: bytes, max_bytes: int) -> None:
+    if len(content) > max_bytes:
+        raise FetchError(f"the reply is larger than {max_bytes >> 20} MB")
+
+
+def _decompressed(content: bytes, coding: str, max_bytes: int) -> bytes:
+    """Not left to urllib3, which takes a stream that stops early for a whole one."""
+    if content and coding in ("br", "zstd", "compress"):
+        raise FetchError(f"the reply is compressed with {coding}, which was not asked for")
+    if not content or coding not in ("gzip", "x-gzip", "deflate"):
+        return content
+    # Servers send "deflate" with and without zlib's header.
+    bare = coding == "deflate" and int.from_bytes(content[:2]) % 31
+    whole = b""
+    for _ in range(_MOST_GZIP_MEMBERS):
+        stream = zlib.decompressobj(-zlib.MAX_WBITS if bare else 32 + zlib.MAX_WBITS)
+        whole += stream.decompress(content, max_bytes + 1 - len(whole))
+        _check_size(whole, max_bytes)
+        if not stream.eof:
+            break
+        content = stream.unused_data
+        if not content.startswith(b"\x1f"):  # what follows is no further member
+            return whole
+    raise EOFError
 
 
 def _connect(addresses: list[str], port: int, seconds: float) -> socket.socket:

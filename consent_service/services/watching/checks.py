@@ -18,7 +18,8 @@ from consent_service.storage.jobs import Job
 from consent_service.storage.revisions import Snapshot, Snapshots
 from consent_service.storage.watches import Watches, due_watches
 from policy_analysis.fetch import FetchError, Validators
-from policy_analysis.fetch.retrieve import retrieve
+from policy_analysis.fetch.completeness import is_cut_short
+from policy_analysis.fetch.retrieve import Retrieved, retrieve
 
 # Daily checks join the queue a few at a time, so that an upload or a refresh never waits long.
 _QUEUED_CHECKS = 400
@@ -77,6 +78,8 @@ def _fetch(history: History, url: str, before: Watch, at: datetime) -> Watch:
     if found and found.document.status != "ok":
         raise FetchError(found.document.reason or "not a policy")
 
+    text = _text(history, before, found) if found else None
+
     def step(watch: Watch) -> Watch:
         if watch.url != url or _is_outdated(watch, at):
             return watch
@@ -85,11 +88,29 @@ def _fetch(history: History, url: str, before: Watch, at: datetime) -> Watch:
             return (
                 history.seeing(watch, None, at) if watch.validators == before.validators else watch
             )
-        text = Text(found.document, Snapshot(found.content, found.media_type), found.url)
         validators = asdict(found.validators) if found.validators else None
         return replace(history.seeing(watch, text, at), validators=validators, validated_at=at)
 
     return history.update(step)
+
+
+def _text(history: History, watch: Watch, found: Retrieved) -> Text:
+    """What was fetched, unless it differs from a known text only by a fault on its way here."""
+    readings = history.readings
+    if not readings.same_text(found.document, watch.sightings[:1]):
+        for sighting in watch.sightings:
+            known = Snapshots(history.site.tenant).get(history.site.id, sighting.snapshot)
+            if known is None:
+                continue
+            if known.content == found.content:  # under another label
+                document = readings.document(sighting.snapshot)
+                if document.status == "ok":
+                    return Text(document, known, found.url)
+            elif sighting is watch.sightings[0] and watch.latest and watch.latest.url == found.url:
+                known_text = readings.analysis(sighting.snapshot).text
+                if is_cut_short(found.content, found.document.text, known.content, known_text):
+                    raise FetchError("the document breaks off before its end", transient=True)
+    return Text(found.document, Snapshot(found.content, found.media_type), found.url)
 
 
 def _note_failure(history: History, cause: str, at: datetime, asked_pause: timedelta) -> None:

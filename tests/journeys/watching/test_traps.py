@@ -15,6 +15,7 @@ from consent_service.storage.watches import Watches
 from policy_analysis import extract
 from tests.support.service import eventually
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, SALE
+from tests.support.website import policy_page
 
 
 @pytest.fixture
@@ -35,6 +36,18 @@ def test_a_failed_analysis_does_not_leave_its_etag_behind(watched, check_here, m
     with pytest.raises(MemoryError):
         check_here()
     assert watched.refresh()["result"] == {"outcome": "changed", "revision": 2}
+
+
+def test_a_bad_download_is_no_revision(watched):
+    page = policy_page(f"{KIND_POLICY}\nCafé Müller keeps your data safe.").encode("cp1252")
+    watched.website.serve("/privacy", page, content_type="text/html; charset=windows-1252")
+    assert watched.refresh()["result"] == {"outcome": "changed", "revision": 2}
+
+    watched.website.serve("/privacy", page, content_type="text/html; charset=koi8-r", etag=None)
+    assert watched.refresh()["result"] == {"outcome": "unchanged", "revision": 2}
+    watched.website.serve("/privacy", page[: page.index(b"<p>Caf")])
+    assert "breaks off" in watched.refresh()["error"]
+    assert watched.revisions() == [2, 1]
 
 
 def test_a_worker_that_dies_before_telling_loses_no_event(watched, check_here, monkeypatch):

@@ -1,5 +1,6 @@
 import gzip
 import time
+import zlib
 
 import pytest
 
@@ -65,6 +66,33 @@ def test_a_date_is_a_validator_once_its_second_is_over(website):
     assert validators("Fri, 01 Jan 2100 00:00:00 GMT") is None
 
 
+TEXT = b"".join(b"We keep record %d for a year.\n" % number for number in range(500))
+PACKED = gzip.compress(TEXT)
+
+
+@pytest.mark.parametrize(
+    ("body", "coding"),
+    [
+        (PACKED + b"\0\n", "GZIP"),
+        (gzip.compress(TEXT[:99]) + gzip.compress(TEXT[99:]), "gzip"),
+        (gzip.compress(PACKED), "gzip, gzip"),
+        (zlib.compress(TEXT), "deflate"),
+        (zlib.compress(TEXT, wbits=-15), "deflate"),
+        (TEXT, "identity"),
+    ],
+    ids=range(6),
+)
+def test_compressed_replies(website, body, coding):
+    assert fetch(website.serve("/", body, content_encoding=coding), LOOPBACK).content == TEXT
+
+
+def test_interim_replies_are_passed_over(website):
+    interim = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\nHTTP/1.1 102 Processing\r\n\r\n"
+    final = b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\ntext"
+    reply = fetch(website.serve("/", lambda file: file.write(interim + final)), LOOPBACK)
+    assert (reply.status, reply.content, reply.headers.get("Link")) == (200, b"text", None)
+
+
 def drip(file):
     file.write(b"HTTP/1.0 200 OK\r\n\r\n")
     for _ in range(100):
@@ -81,9 +109,14 @@ def drip(file):
         ({"body": gzip.compress(bytes(MAX_BYTES + 1), 1), "content_encoding": "gzip"}, "larger"),
         ({"body": "half", "content_length": 8}, "broken off"),
         ({"body": drip}, "no complete reply"),
+        ({"body": PACKED[: len(PACKED) * 85 // 100], "content_encoding": "gzip"}, "broken off"),
+        ({"body": PACKED + PACKED[:-9], "content_encoding": "gzip"}, "broken off"),
+        ({"body": zlib.compress(TEXT)[:-40], "content_encoding": "deflate"}, "broken off"),
+        ({"body": b"\x8b\x03", "content_encoding": "br"}, "not asked for"),
     ],
-    ids=["loop", "scheme", "unasked 304", "too large", "cut short", "too slow"],
-)
+    ids=["loop", "scheme", "unasked 304", "too large", "cut short", "too slow",
+         "gzip cut", "second gzip member cut", "deflate cut", "brotli"],
+)  # fmt: skip
 def test_limits(website, reply, cause):
     with pytest.raises(FetchError, match=cause):
         fetch(website.serve("/", **reply), LOOPBACK, seconds=0.5 if "no c" in cause else 30)
