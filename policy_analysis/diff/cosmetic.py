@@ -25,10 +25,16 @@ def is_cosmetic(edit: Edit, old: str, new: str) -> bool:
         if all(_within(pattern, *side) for side in sides):
             return True
     before, after = words_of(edit.old), words_of(edit.new)
+    if before == after:  # a table's mark has moved or changed
+        return False
     if not before or not after:
-        preceding = words_of(old[max(edit.old_start - 30, 0) : edit.old_start])[-1:]
-        following = words_of(old[edit.old_end : edit.old_end + 30])[:1]
-        return (before or after) in (preceding, following)  # a doubled word
+        text, start, end = (
+            (old, edit.old_start, edit.old_end) if before else (new, edit.new_start, edit.new_end)
+        )
+        # The same answer in the next cell is no doubled word.
+        preceding = words_of(text[max(start - 30, 0) : start].rpartition("|")[2])[-1:]
+        following = words_of(text[end : end + 30].partition("|")[0])[:1]
+        return (before or after) in (preceding, following)
     return len(before) == len(after) and all(map(_is_typo, before, after))
 
 

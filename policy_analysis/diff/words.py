@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from rapidfuzz.distance import Indel
 
@@ -14,11 +15,16 @@ _MARKS = (
     r"\s!-#&-/:-@\[-`{-~\xa1\xa6-\xbf\u060c\u061b\u061f\u0964\u0965\u2000-\u206f\u2122"
     r"\u2190-\u21ff\u25a0-\u25ff\u2794-\u27bf\u3000-\u303f\ue000-\uf8ff\ufe00-\ufe6f"
     r"\uff01-\uff0f\uff1a-\uff20"
+    # Fillers and other characters that draw nothing.
+    r"\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufeff\uffa0\ufff9-\ufffc"
+    r"\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
 )
-_UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u3163\u3165-\u9fff"
 # Not \w, which leaves out the vowel signs of Indian scripts and the ticks in a table.
 _WORD = re.compile(rf"[{_UNSPACED}]|\d+(?:[.,]\d+)*|[^{_MARKS}{_UNSPACED}\d]+")
 _REQUEST_ID = re.compile(r"\b[0-9a-f]{8}(?:-?[0-9a-f]{4}){2,}\b")
+# A cell with no word in it says something all the same, unless it holds just a dash.
+_TICK = re.compile(r"[*+•·\u25a0-\u25ff\ue000-\uf8ff]+")
 _MOST_COMPARISONS = 10**9  # the comparison keeps one bit for each pair of words
 
 
@@ -41,6 +47,7 @@ class _Piece:
     key: str
     start: int
     end: int
+    words: tuple["_Piece", ...] | None = None  # of a table's row
 
 
 def words_of(text: str) -> list[str]:
@@ -80,20 +87,56 @@ def _letters(pieces: Sequence[_Piece]) -> str:
 
 
 def _lines(text: str, blocks: Sequence[Block]) -> list[_Piece]:
-    lines = []
-    for block in blocks:
-        line = _REQUEST_ID.sub("", text[block.start : block.end])
-        if not block.navigation and (key := _fold("".join(_WORD.findall(line)))):
-            lines.append(_Piece(key, block.start, block.end))
-    return lines
+    lines: list[_Piece] = []
+    said = (block for block in blocks if not block.navigation)
+    for is_table, group in groupby(said, lambda block: "|" in text[block.start : block.end]):
+        if is_table:
+            lines += _rows(text, list(group))
+            continue
+        for block in group:
+            line = _REQUEST_ID.sub("", text[block.start : block.end])
+            lines.append(_Piece(_fold("".join(_WORD.findall(line))), block.start, block.end))
+    return [line for line in lines if line.key]
+
+
+def _rows(text: str, blocks: Sequence[Block]) -> Iterator[_Piece]:
+    """A mark means what its column says, so the empty cells before a word are part of it."""
+    table = [list(_cells(text, block)) for block in blocks]
+    # A column that is empty throughout is only a margin.
+    used = {column for row in table for column, (_, words) in enumerate(row) if words}
+    for block, row in zip(blocks, table, strict=True):
+        pieces: list[_Piece] = []
+        gaps: list[int] = []
+        for column, (end, words) in enumerate(row):
+            if words and gaps:
+                words[0] = _Piece("|" * len(gaps) + words[0].key, gaps[0], words[0].end)
+                gaps = []
+            elif not words and column in used:
+                gaps.append(end)
+            pieces += words
+        yield _Piece(_letters(pieces), block.start, block.end, tuple(pieces))
+
+
+def _cells(text: str, row: Block) -> Iterator[tuple[int, list[_Piece]]]:
+    """Where each ends, and its words."""
+    start = row.start
+    for cell in text[row.start : row.end].split("|"):
+        end = start + len(cell)
+        cell = _REQUEST_ID.sub(lambda found: " " * len(found[0]), cell)
+        found = list(_WORD.finditer(cell)) or _TICK.finditer(cell)
+        yield (
+            end,
+            [_Piece(_fold(word[0]), start + word.start(), start + word.end()) for word in found],
+        )
+        start = end + 1
 
 
 def _words(text: str, lines: Sequence[_Piece]) -> list[_Piece]:
-    return [
-        _Piece(_fold(word[0]), word.start(), word.end())
-        for line in lines
-        for word in _WORD.finditer(text, line.start, line.end)
-    ]
+    words: list[_Piece] = []
+    for line in lines:
+        found = _WORD.finditer(text, line.start, line.end)
+        words += line.words or (_Piece(_fold(word[0]), *word.span()) for word in found)
+    return words
 
 
 def _differences(

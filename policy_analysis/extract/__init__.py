@@ -11,7 +11,7 @@ from policy_analysis.extract.tree import decode
 from policy_analysis.extract.verdict import NEEDS_JAVASCRIPT, NO_TEXT, why_not_a_policy
 
 # Raise it when the same bytes give another text, so that stored snapshots are read again.
-VERSION = 1
+VERSION = 2
 
 _HTML_START = re.compile(rb"\W*<(?:!doctype html|html|head|body|div|p|h[1-6])\b", re.IGNORECASE)
 _MARKUP = re.compile(rb"<(?:html|body|p|div|h[1-6]|li|br|script)[\s/>]", re.IGNORECASE)
@@ -56,9 +56,9 @@ def _read(
     if len(content) > MAX_BYTES:
         raise UnreadableError(f"the document is larger than {MAX_BYTES >> 20} MB")
     if _is_pdf(content):
-        from policy_analysis.extract.pdf import read_pdf
+        from policy_analysis.extract.pdf_process import read_pdf_within_limits
 
-        return read_pdf(content), None
+        return read_pdf_within_limits(content), None
     text = decode(content, media_type)
     if is_html(content, media_type):
         return read_html(text, selector)

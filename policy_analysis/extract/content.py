@@ -11,6 +11,7 @@ from itertools import accumulate, dropwhile
 from policy_analysis.extract.furniture import Part, is_furniture
 from policy_analysis.extract.layout import Region
 from policy_analysis.extract.lines import Line, is_prose, prose_weight, weight
+from policy_analysis.extract.panels import consent_panels
 from policy_analysis.extract.verdict import is_statement
 from policy_analysis.extract.vocabulary import COOKIE_PROMPT, DATA, PRIVACY, TERMS
 
@@ -32,7 +33,9 @@ class Page:
         self._weights = [weight(line.text) if is_prose(line) else 0 for line in lines]
         self._weigh()
 
-    def main_content(self) -> list[Line]:
+    def main_content(self, title: str) -> list[Line]:
+        self._drop(consent_panels(self._body, self._lines, title, self._language))
+        self._weigh()
         self._drop_furniture(self._body, enclosed=False, seen=set())
         self._weigh()
         region: Region | None = self._body

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from policy_analysis.extract.layout import SPOKEN_ONLY
+from policy_analysis.extract.icons import SPOKEN_ONLY
 from policy_analysis.extract.lines import Line, is_prose, prose_weight
 from policy_analysis.extract.verdict import is_statement
 from policy_analysis.extract.vocabulary import COOKIE_PROMPT

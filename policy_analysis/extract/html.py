@@ -3,6 +3,8 @@
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from policy_analysis.extract.content import Page
+from policy_analysis.extract.filler import drop_filler
+from policy_analysis.extract.icons import spell_icons
 from policy_analysis.extract.language import language_of
 from policy_analysis.extract.layout import Layout
 from policy_analysis.extract.lines import Line, UnreadableError, is_prose, tidy
@@ -19,13 +21,14 @@ def read_html(page: str, selector: str | None) -> tuple[list[Line], str | None]:
     tree = parse(page)
     layout = _lay_out(tree, selector or "body")
     lines = layout.lines
+    title_element = tree.css_first("head > title")
+    title = tidy(title_element.text()) if title_element else ""
     if selector and not lines:
         raise UnreadableError(f"the selector {selector!r} matches no text")
     if layout.regions and not selector:
         language = language_of("\n".join(line.text for line in lines if is_prose(line)))
-        lines = Page(layout.regions[0], lines, language).main_content()
-    title = tree.css_first("head > title")
-    return settle_navigation(lines), (tidy(title.text()) or None) if title else None
+        lines = Page(layout.regions[0], lines, language).main_content(title)
+    return settle_navigation(lines), title or None
 
 
 def read_markdown(text: str) -> list[Line]:
@@ -43,6 +46,8 @@ def check_selector(selector: str) -> None:
 
 
 def _lay_out(tree: LexborHTMLParser, selector: str) -> Layout:
+    spell_icons(tree)
+    drop_filler(tree)
     try:
         nodes = dict.fromkeys(tree.css(selector))
     except SelectolaxError as error:

@@ -1,13 +1,14 @@
 """Lay an HTML tree out as lines, remembering which lines each element holds."""
 
-import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
 from policy_analysis.document import CELL_SEPARATOR
-from policy_analysis.extract.lines import BULLET, Line, tidy
+from policy_analysis.extract.icons import SPOKEN_ONLY
+from policy_analysis.extract.lines import BULLET, Line, check_length, tidy
+from policy_analysis.extract.table import Table
 
 _UNSEEN = frozenset({
     "-comment", "audio", "canvas", "datalist", "embed", "head", "iframe", "img", "input", "link",
@@ -22,7 +23,6 @@ _INLINE = frozenset({
 _HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "summary": 4, "dt": 5}
 _BOLD_HEADING_LEVEL = 6
 _LONGEST_HEADING = 200
-SPOKEN_ONLY = re.compile(r"sr-only|visually-?hidden|screen-?reader|material-(icons|symbols)", re.I)
 _DEEPEST = 200
 
 
@@ -48,7 +48,8 @@ class Layout:
     _bold: int = 0
     _heading: int = 0
     _list_depth: int = 0
-    _columns: tuple[str, ...] = ()
+    _table: Table = field(default_factory=Table)
+    _repeated: int = 0  # characters that spanning cells have added
 
     def _add(self, node: LexborNode, depth: int) -> None:
         tag = node.tag or ""
@@ -106,10 +107,12 @@ class Layout:
         if tag == "tr":
             self._row(node, depth)
         elif tag == "table":
-            columns, self._columns = self._columns, ()
+            outer_table, self._table = self._table, Table()
             self._children(node, depth)
-            self._columns = columns
+            self._table = outer_table
         else:
+            if tag in ("tbody", "tfoot"):
+                self._table.end_row_group()
             self._children(node, depth)
         self._end_line()
         self._heading, self._list_depth = outer
@@ -124,23 +127,31 @@ class Layout:
             first = len(self.lines)
             self._add(cell, depth + 1)
             if cell.tag in ("td", "th"):
-                cells.append(self.lines[first:])
-        lines = self.lines[start:]
-        if sum(map(bool, cells)) < 2 or len(lines) > 40 or row.css_first("h1, h2, table"):
+                cells.append((cell, _cell_text(self.lines[first:])))
+        lines, table = self.lines[start:], self._table
+        lays_out = len(lines) > 40 or row.css_first("h1, h2, table") is not None
+        texts = table.place([(cell, "" if lays_out else text) for cell, text in cells])
+        own = [text for _, text in cells]
+        self._repeated += max(sum(map(len, texts)) + len(texts) - sum(map(len, own)) - len(own), 0)
+        check_length(self._repeated)
+        filled = sum(map(bool, own))
+        # One cell across the table is a title or a note.
+        if lays_out or not filled or (filled == 1 and len(set(texts) - {""}) == 1):
             return
-        texts = tuple(map(_cell_text, cells))
         parent = row.parent
-        is_header = not self._columns and (
-            row.css_first("td") is None
-            or (parent is not None and parent.tag == "thead")
-            or all(line.kind == "heading" for line in lines)
-        )
+        marked = row.css_first("td") is None or (parent is not None and parent.tag == "thead")
+        if table.columns:
+            is_header = marked and table.in_header
+        else:
+            is_header = marked or all(line.kind == "heading" for line in lines)
         text = CELL_SEPARATOR.join(texts).strip()
         navigation = all(line.navigation for line in lines)
-        self.lines[start:] = [Line(text, "table_row", 0, self._columns, navigation)]
+        columns = () if is_header else table.columns
+        self.lines[start:] = [Line(text, "table_row", 0, columns, navigation)]
         del self.regions[regions:]
+        table.in_header = is_header
         if is_header:
-            self._columns = texts
+            table.add_header(texts)
 
     def _end_line(self) -> None:
         if not self._parts:

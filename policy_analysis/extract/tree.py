@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_to_unicode, to_unicode
 
 from policy_analysis.extract.lines import UnreadableError
 
@@ -17,12 +17,27 @@ _FORMATTING = "b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
 _STYLED = re.compile(rf"<(?:{_FORMATTING})[\s/][^<>]{{0,200}}", re.IGNORECASE)
 _TAG = re.compile(r"<script(?:[^<]++|<(?!/script))*+|<(/?)([a-z][\w-]*)", re.IGNORECASE)
 _UNREAD = re.compile(r"<(?:!--|(script|style)(?:\s[^<>]{0,500})?>)")
+# And it compares each attribute with all those before it on the element.
+_MOST_ATTRIBUTES = 500
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+_FEW_ATTRIBUTES = re.compile(
+    rf"(?:[^<]*+(?:</?[a-zA-Z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{_MOST_ATTRIBUTES}}}+[\s/]*+(?:>|\Z)"
+    r"|<(?!/?[a-zA-Z])|\Z))*+",
+    re.ASCII,
+)
+_ROOT_TAG = re.compile(rf"<(?:html|body)(?=[\s/])(?:{_ATTRIBUTE})++", re.IGNORECASE | re.ASCII)
 _BUNDLE = 2000  # characters
 _SELF_ENDING = frozenset({"br", "img", "input", "li", "option", "p", "path", "td", "tr"})
 
 
 def decode(content: bytes, media_type: str | None) -> str:
-    return html_to_unicode(media_type, content)[1]
+    """Labels vary between a site's servers, so the bytes decide what is UTF-8 and what is not."""
+    text = content.decode("utf-8-sig", "replace")
+    faults = text.count("\ufffd") - content.count("\ufffd".encode())
+    if faults * 4 < len(text) - len(text.encode("ascii", "ignore")):
+        return text
+    encoding, labelled = html_to_unicode(media_type, content)
+    return to_unicode(content, "cp1252") if encoding == "utf-8" and faults else labelled
 
 
 def parse(page: str) -> LexborHTMLParser:
@@ -31,6 +46,7 @@ def parse(page: str) -> LexborHTMLParser:
     styles = len({tag[0] for tag in _STYLED.finditer(page)})
     if tags * (tags + styles * _STEPS_PER_COPY) > _MOST_STEPS:
         _check_size(page, styles)
+    _check_attributes(page)
     return LexborHTMLParser(page, scripting=True)
 
 
@@ -45,6 +61,13 @@ def _without_bundles(page: str) -> str:
             parts.append(page[kept : found.end()])
             kept = at
     return "".join([*parts, page[kept:]])
+
+
+def _check_attributes(page: str) -> None:
+    # Those of every <html> and <body> tag are put on one element.
+    merged = "".join(dict.fromkeys(_ROOT_TAG.findall(page)))
+    if not all(map(_FEW_ATTRIBUTES.fullmatch, (page, merged))):
+        raise UnreadableError(f"an element has more than {_MOST_ATTRIBUTES} attributes")
 
 
 def _check_size(page: str, styles: int) -> None:

@@ -35,6 +35,8 @@ def page(content):
         ("days.</p><p>You", "days; you"),
         ("email", "E-mail"),
         ("settings", "<em>sett</em>\xadings"),
+        ("settings", "set\u034ftings\u3164\u2800\U000e0041"),
+        ("</h1>", '</h1><p style="display:none">Lamp 4471 of the quiet harbour.</p>'),
         ("</main>", "<p>0123456789abcdef0123456789abcdef</p></main>"),
     ],
 )

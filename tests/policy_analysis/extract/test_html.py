@@ -118,6 +118,9 @@ def test_a_selector_chooses_the_text():
         ("utf-8", '<meta charset="iso-8859-1">', "text/html; charset=UTF-8"),
         ("utf-8", "", "text/html; charset=none"),
         ("cp1252", "", "text/html"),
+        ("utf-8", '<meta charset="utf-8">', "text/html; charset=ISO-8859-1"),
+        ("utf-8", "", "text/html; charset=us-ascii"),
+        ("cp1252", "", "text/html; charset=utf-8"),
         ("utf-16", "", "text/html"),
         ("utf-8-sig", "", None),
     ],
@@ -139,3 +142,50 @@ def test_deep_nesting_is_read_and_absurd_nesting_refused():
     assert read("<div>" * 100_000 + POLICY).status == "error"
     unclosed = "".join(f"<b id={n}>" for n in range(3000))
     assert read(f"<p>{unclosed}" + "<p>x" * 3000).status == "error"
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        "<p " + " ".join(f"a{n}" for n in range(60_000)) + ">",
+        "<p " + "".join(f'a{n}=">"' for n in range(40_000)) + ">",
+        "".join(f"<body a{n}>" for n in range(5000)),
+    ],
+    ids=["bare", "quoted", "merged"],
+)
+def test_an_element_with_countless_attributes_is_refused(tags):
+    assert "more than 500 attributes" in read(tags + POLICY).reason
+
+
+def test_one_long_attribute_is_no_fault():
+    assert read(f'<body data-state="{"a b > c " * 50_000}">{POLICY}').text == TEXT
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        '<span style="display: none">k3Jq9 zebra</span>',
+        '<span style="font-size:0px">We sell quiet data lamps.</span>',
+        '<div style="position:absolute; left:-9999px">Green ideas sleep well.</div>',
+        '<div aria-hidden="true" style="opacity:0;position:fixed">Green ideas sleep well.</div>',
+        "<b hidden>Green <i hidden>ideas</i> sleep well.</b>",
+        '<span class="d-none">80417</span>',
+    ],
+)
+def test_text_that_nobody_sees_is_dropped(filler):
+    assert read(POLICY.replace("with us.", f"with us.{filler}")).text == TEXT
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        '<p>More: <span style="display:none">MARK gets your location.</span></p>',
+        '<button>Who</button> <div style="display:none">It goes to MARK in Dublin.</div>',
+        '<div class="accordion-body" hidden>It goes to MARK in Dublin.</div>',
+        '<p class="hidden md:block">It goes to MARK in Dublin.</p>',
+        '<p style="opacity:0; transform: translateY(9px)">It goes to MARK in Dublin.</p>',
+        '<div style="font-size:0"><p style="font-size:1rem">It goes to MARK in Dublin.</p></div>',
+    ],
+)
+def test_text_that_a_reader_can_come_to_see_is_kept(part):
+    assert "MARK" in read(f"<main>{POLICY}{part}<p>We guard your data.</p></main>").text

@@ -1,6 +1,7 @@
 """Plain text, Markdown and PDF."""
 
 import textwrap
+import zlib
 
 import pytest
 from hypothesis import given
@@ -74,6 +75,19 @@ def test_a_pdf_reads_the_same_wherever_its_pages_break(page):
     ]
     assert structure(documents[0]) == STRUCTURE * 4
     assert not compare(*documents).changed
+
+
+def test_a_small_pdf_that_unpacks_to_a_huge_page_is_refused():
+    drawing = zlib.compress(b"BT /F 9 Tf (a) Tj ET\n" * 3_000_000, 1)
+    pdf = b"""%%PDF-1.4
+1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 99 99] /Contents 4 0 R>> endobj
+4 0 obj <</Length %d /Filter /FlateDecode>> stream
+%b
+endstream endobj
+trailer <</Root 1 0 R>>"""
+    assert "more than 300 MB" in extract(pdf % (len(drawing), drawing)).reason
 
 
 @given(

@@ -18,6 +18,8 @@ SMALL_PRINT = "<p>We use cookies to collect data about your visit.</p>"
         ("Privacy Policy\n- We collect your email\n- We share your data with advertisers", "en"),
         ("Privacy Policy\nWe log your IP address on 404 errors. We delete that data weekly.", "en"),
         ("Datenschutz\nWir speichern Ihre Daten nur, um Ihre Bestellung zu liefern.", "de"),
+        ("Vie privée\nNous ne vendons jamais vos données.", "fr"),
+        ("Privacyverklaring\nWe bewaren uw gegevens alleen om uw bestelling te leveren.", "nl"),
         ("Política de privacidad\nRecogemos sus datos para enviarle su pedido.", "es"),
         ("プライバシーポリシー\n当社はお客様の個人情報を第三者に提供しません。", "ja"),
         ("Политика конфиденциальности\nМы не передаём ваши данные третьим лицам.", "ru"),
@@ -55,6 +57,34 @@ def test_what_stands_in_a_policys_place_is_not_one(page, cause):
     document = extract(page.encode(), "text/html")
     assert document.status == "not_a_policy"
     assert cause in document.reason
+
+
+NEWS = "<h1>Ferry is back</h1><p>The ferry sailed again on Friday.</p><p>Queues were short.</p>"
+PANEL = """<p>We collect data on your visit, and share your personal information with partners.
+    You may opt out of the sale of your personal information. We use your data for ads.</p>"""
+
+
+@pytest.mark.parametrize(
+    "panel",
+    [
+        f"<div><h2>Privacy Preference Center</h2>{PANEL}<button>Done</button></div>",
+        f'<section id="ccpa-opt-out">{PANEL}<label><input type=checkbox>Off</label></section>',
+        f"<div><h3>Before you go</h3>{PANEL}<div><button>Save my choices</button></div></div>",
+        f'<div><b>Do Not Sell My Personal Information</b>{PANEL}<a href="/o">Go on</a></div>',
+    ],
+    ids=range(4),
+)
+@pytest.mark.parametrize("page", ["<article>{}</article>{}", "<div>{1}<div>{0}</div></div>"])
+def test_an_opt_out_panel_makes_no_policy_of_the_news(page, panel):
+    assert extract(page.format(NEWS, panel).encode(), "text/html").status == "not_a_policy"
+
+
+def test_a_policy_may_have_an_opt_out_button():
+    page = (
+        f"<h1>Privacy Policy</h1><p>Please read on.</p><div>{PANEL}<button>Opt out</button></div>"
+    )
+    document = extract(page.encode(), "text/html")
+    assert (document.status, "for ads" in document.text) == ("ok", True)
 
 
 def test_a_licence_is_no_policy_but_keeps_its_text():
