@@ -32,7 +32,6 @@ class _Rules:
         self._situation = situation
         self._choices = dict(situation.choices)
         self._accepted_risks = situation.profile.accepted_risks()
-        self._refused_uses = situation.profile.refused_uses()
 
     @cached_property
     def _estimates(self) -> dict[str, Estimate]:
@@ -54,6 +53,9 @@ class _Rules:
         verdict = self._by_preference(terms) or self._by_model(terms)
         if chosen is None:
             return verdict
+        if chosen.cause == "setting" and verdict.decision == "allow":
+            # A site must not come by an allow through rewording a setting that had one.
+            verdict = verdict._replace(decision="deny", reasons=())
         return verdict._replace(review=True, reasons=(reasons.of_lapse(chosen), *verdict.reasons))
 
     def _ruled_out(self, terms: Terms) -> str | None:
@@ -84,7 +86,7 @@ class _Rules:
 
     def _by_model(self, terms: Terms) -> _Verdict:
         estimate = self._estimates[terms.setting.id]
-        if terms.use in self._refused_uses:
+        if terms.use in self._situation.refused_uses:
             return _Verdict("deny", estimate.probability, "model", (reasons.REFUSED_THE_SAME,))
         threshold = terms.threshold(self._situation.caution)
         unmet = terms.placement.risks - self._accepted_risks

@@ -7,7 +7,6 @@ import numpy as np
 
 import recommender
 from consent_service.domain.sheet import Sheet
-from consent_service.domain.terms import Use
 from recommender import Model, Prepared, Reason
 
 
@@ -64,15 +63,6 @@ class Profile(NamedTuple):
             if seen.allowed and seen.independent and not seen.lapsed
             for risk in seen.sheet.terms[seen.setting].placement.risks
         )
-
-    def refused_uses(self) -> frozenset[Use]:
-        """Those to which the person's latest own answer, here or elsewhere, was no."""
-        latest = {
-            seen.sheet.terms[seen.setting].use: seen.allowed
-            for seen in self.observations
-            if seen.independent and not seen.lapsed
-        }
-        return frozenset(use for use, allowed in latest.items() if not allowed)
 
     def _tempered(self, rows: Prepared, model: Model) -> Prepared:
         """Better facts than usual fade as history grows: the choices already reflect them."""

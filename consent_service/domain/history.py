@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from datetime import datetime
+from typing import Literal, NamedTuple
 
 from consent_service.domain.person import Choice, Preferences
 from consent_service.domain.personal_limits import breach
+from consent_service.domain.settings import Use
 from consent_service.domain.site import Site
 from consent_service.domain.terms import Terms
 from recommender import ACCEPTED_ADVICE
@@ -31,6 +33,29 @@ class PastChoice:
         return own / len(self.terms.field_facts) ** 0.5
 
 
+class Answer(NamedTuple):
+    """A deliberate yes or no to one use."""
+
+    at: datetime
+    refused: bool
+    use: Use
+
+
+def refusals(site: Site, choices: Mapping[str, Choice]) -> Iterator[Answer]:
+    """Of each use that a refused id stood for, then or since. This needs no policy."""
+    refused = {
+        setting: choice.at
+        for setting, choice in choices.items()
+        if choice.decision == "deny" and choice.independent
+    }
+    for setting in refused.keys() & site.uses.keys():
+        yield Answer(refused[setting], True, site.uses[setting])
+    for former in site.former if refused else ():
+        at = refused.get(former.setting.id)
+        if at and (at <= former.until or former.setting.id not in site.uses):
+            yield Answer(at, True, former.use)
+
+
 def past_choices(
     site: Site,
     choices: Mapping[str, Choice],
@@ -39,7 +64,7 @@ def past_choices(
 ) -> Iterator[PastChoice]:
     """Those on settings that the site still has, and that are not necessary."""
     by_revision = {site.revision: terms_under(site, site.revision)}
-    for setting, choice in choices.items():
+    for setting, choice in site.standing(choices).items():
         current = by_revision[site.revision].get(setting)
         if current is None or current.placement.necessary:
             continue
@@ -55,11 +80,13 @@ def _lapse(
 ) -> Lapse | None:
     if choice.decision == "deny":
         return None
+    widened_at = site.widened_at.get(current.setting.id)
+    if widened_at and widened_at > choice.at:
+        return Lapse("setting")
     if current is not then and (worse := current.worse_than(then)):
         return Lapse("policy", tuple(worse))
     for limit, since in preferences.limits.items():
         # An allow given in the face of a limit stands.
         if breach(limit, current) and (since > choice.at or not breach(limit, then)):
             return Lapse("limit", (limit,))
-    widened_at = site.widened_at.get(current.setting.id)
-    return Lapse("setting") if widened_at and widened_at > choice.at else None
+    return None

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+from consent_service.domain.spelling import spelling
 
 Decision = Literal["allow", "deny"]
 OptOut = Literal["sale", "sharing", "targeted_advertising"]  # under a US state's law
@@ -23,6 +25,22 @@ class Setting:
     unconfirmed: bool = False
     # What a consent platform's format must remember to write its reply; plain JSON.
     platform: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+
+class Use(NamedTuple):
+    """Equal for settings that ask the same thing, whatever their site and id."""
+
+    purpose: str
+    data_fields: frozenset[str]
+    first_party: bool
+
+
+def use_of(setting: Setting) -> Use:
+    return Use(
+        spelling(setting.purpose) or setting.purpose,
+        frozenset(map(spelling, setting.data_fields)),
+        spelling(setting.recipient) == "firstparty",
+    )
 
 
 @dataclass(frozen=True)

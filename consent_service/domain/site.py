@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
-from consent_service.domain.settings import Setting
+from consent_service.domain.former_settings import FormerSetting, inherited_refusals
+from consent_service.domain.person import Choice
+from consent_service.domain.settings import Setting, Use, use_of
 
 
 @dataclass(frozen=True)
@@ -20,3 +23,16 @@ class Site:
     revision: int | None = field(default=None, compare=False)  # the one that advice follows
     # When a setting last came to cover more than it did; an earlier allow does not extend to that.
     widened_at: Mapping[str, datetime] = field(default_factory=dict, compare=False)
+    former: tuple[FormerSetting, ...] = field(default=(), compare=False)  # oldest first
+
+    @cached_property
+    def uses(self) -> dict[str, Use]:
+        return {setting.id: use_of(setting) for setting in self.settings}
+
+    def inherited(self, choices: Mapping[str, Choice]) -> dict[str, Choice]:
+        """The refusals among `choices` that hold for a renamed setting, by its present id."""
+        return inherited_refusals(self.former, self.uses, choices) if self.former else {}
+
+    def standing(self, choices: Mapping[str, Choice]) -> Mapping[str, Choice]:
+        """`choices`, with those refusals."""
+        return {**choices, **self.inherited(choices)} if self.former else choices

@@ -1,12 +1,13 @@
 """One person before one site's settings: all that the advice rules need."""
 
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from consent_service.domain.estimates import Observation, Profile
-from consent_service.domain.history import Lapse, PastChoice
+from consent_service.domain.history import Answer, Lapse, PastChoice
 from consent_service.domain.person import Person
-from consent_service.domain.settings import Decision, OptOut, Setting
+from consent_service.domain.settings import Decision, OptOut, Setting, Use
 from consent_service.domain.sheet import Sheet
 from consent_service.domain.site import Site
 from recommender import SCENARIO
@@ -18,6 +19,7 @@ class Situation(NamedTuple):
     sheet: Sheet
     profile: Profile
     choices: tuple[tuple[str, Decision | Lapse], ...]  # on this site, by setting
+    refused_uses: frozenset[Use]  # to which their latest own answer, anywhere, was no
     limits: tuple[str, ...]
     caution: float
     gpc: bool
@@ -33,11 +35,16 @@ def situation_of(
     gpc: bool = False,
     child: bool = False,
     opt_outs: frozenset[OptOut] = frozenset(),
+    refusals: Iterable[Answer] = (),
 ) -> Situation:
-    """`history` spans the tenant's sites. `sheet_of` takes a site, or a survey's scenario."""
+    """`history` spans the person's latest sites, and `refusals` adds those that it does not show.
+
+    `sheet_of` takes a site, or a survey's scenario.
+    """
     sheet = sheet_of(site)
     observations = _stated(person, sheet_of)
-    choices = []
+    refused = {seen.sheet.terms[seen.setting].use: not seen.allowed for seen in observations}
+    answers, choices = list(refusals), []
     for past in sorted(history, key=lambda past: past.choice.at):
         setting, choice, here = past.terms.setting.id, past.choice, past.site is site
         observations.append(
@@ -50,11 +57,18 @@ def situation_of(
                 past.lapse is not None,
             )
         )
+        if choice.independent and past.lapse is None:
+            answers.append(Answer(choice.at, choice.decision == "deny", past.terms.use))
         if here:
             choices.append((setting, past.lapse or choice.decision))
+    # At a tie the refusal comes last, and so counts.
+    refused |= {use: no for _, no, use in sorted(answers, key=itemgetter(0, 1))}
+    refused_uses = frozenset(use for use, no in refused.items() if no)
     profile = Profile(tuple(person.scores.items()), tuple(observations))
     limits, caution = tuple(person.preferences.limits), person.preferences.caution
-    return Situation(sheet, profile, tuple(choices), limits, caution, gpc, child, opt_outs)
+    return Situation(
+        sheet, profile, tuple(choices), refused_uses, limits, caution, gpc, child, opt_outs
+    )
 
 
 def _stated(person: Person, sheet_of: Callable[[Setting], Sheet]) -> list[Observation]:

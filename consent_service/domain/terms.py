@@ -8,8 +8,7 @@ from math import prod
 from consent_service.domain.fact_wording import NO_POLICY, describe_facts
 from consent_service.domain.facts import NO_FACTS, NOT_STATED, Facts, facts_about, stated_use
 from consent_service.domain.placement import Placement
-from consent_service.domain.settings import Quote, Setting
-from consent_service.domain.vocabulary import plain_words
+from consent_service.domain.settings import Quote, Setting, Use, use_of
 from policy_analysis.analysis import Analysis, Evidence, Parameter
 from recommender import FACTS, Item
 
@@ -25,8 +24,6 @@ _FACT_WEIGHTS = {
 _CAUTION_WEIGHT = 0.9
 _ENOUGH_QUOTES = 3
 
-Use = tuple[str, frozenset[str], bool]
-
 
 @dataclass(frozen=True)
 class Terms:
@@ -38,9 +35,7 @@ class Terms:
 
     @cached_property
     def use(self) -> Use:
-        """Equal for settings that ask the same thing, whatever their site and id."""
-        fields = frozenset(map(plain_words, self.setting.data_fields))
-        return plain_words(self.setting.purpose), fields, self.placement.third_party
+        return use_of(self.setting)
 
     @cached_property
     def facts(self) -> Facts:

@@ -1,6 +1,7 @@
 """Advice for a person on a site. Nothing here writes."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import Lock
@@ -12,21 +13,21 @@ from consent_service import limits
 from consent_service.clock import now
 from consent_service.domain import questions
 from consent_service.domain.advice import advise
-from consent_service.domain.history import PastChoice, past_choices
+from consent_service.domain.history import Answer, PastChoice, past_choices, refusals
 from consent_service.domain.person import Choice, Person
 from consent_service.domain.settings import Decision, OptOut, Recommendation
 from consent_service.domain.site import Site
 from consent_service.domain.situation import Situation, situation_of
-from consent_service.errors import InvalidError
+from consent_service.errors import InvalidError, NotFoundError
 from consent_service.services.freshness import STORE_PATIENCE_SECONDS
 from consent_service.services.inline_answers import inline_response
 from consent_service.services.models import serving_model
-from consent_service.services.sites import recent_site
+from consent_service.services.sites import recent_site, sites_since
 from consent_service.services.terms import sheet_for, terms_under
 from consent_service.storage.database import deadline
 from consent_service.storage.subjects import Subjects
 
-# Of a person's other sites, the latest few say enough, and each costs a look-up.
+# Of a person's other sites, the latest few tell the model enough. A refusal counts from any.
 _OTHER_SITES = 10
 _CACHED_RECOMMENDATIONS = 25_000
 
@@ -93,9 +94,8 @@ def held_person(tenant: str, subject: str | None) -> Person:
 def history_of(tenant: str, person: Person, sites: Collection[str]) -> list[PastChoice]:
     """The person's choices on these sites. Training reads them the same way."""
     found: list[PastChoice] = []
-    for site_id in sites:
-        site = recent_site(tenant, site_id)
-        found += past_choices(site, person.choices[site_id], person.preferences, terms_under)
+    for site in _existing(tenant, sites):
+        found += past_choices(site, person.choices[site.id], person.preferences, terms_under)
     return found
 
 
@@ -118,11 +118,19 @@ def _advise(situation: Situation) -> tuple[Recommendation, ...]:
 
 def _situation(site: Site, visitor: Visitor, held: Person) -> Situation:
     person = _with_request(site, visitor, held)
-    history = history_of(site.tenant, person, _other_sites(site, person))
-    history += past_choices(site, person.choices.get(site.id, {}), person.preferences, terms_under)
+    latest, earlier = _other_sites(site, person)
+    history: list[PastChoice] = []
+    refused: list[Answer] = []
+    for each in (*latest, site):
+        choices = person.choices.get(each.id, {})
+        history += past_choices(each, choices, person.preferences, terms_under)
+        if each.former:
+            refused += refusals(each, choices)
+    for each in earlier:
+        refused += refusals(each, person.choices[each.id])
     sheet_of = partial(sheet_for, serving_model(site.tenant))
     return situation_of(
-        site, person, history, sheet_of, visitor.gpc, visitor.child, visitor.opt_outs
+        site, person, history, sheet_of, visitor.gpc, visitor.child, visitor.opt_outs, refused
     )
 
 
@@ -142,7 +150,27 @@ def _with_request(site: Site, visitor: Visitor, person: Person) -> Person:
     return person
 
 
-def _other_sites(site: Site, person: Person) -> list[str]:
-    others = [other for other in person.choices if other != site.id]
-    others.sort(key=lambda other: max(choice.at for choice in person.choices[other].values()))
-    return others[-_OTHER_SITES:]
+def _other_sites(site: Site, person: Person) -> tuple[list[Site], list[Site]]:
+    """The latest that the person chose on, and all earlier ones on which they refused anything."""
+    chosen_at = {
+        other: max(choice.at for choice in choices.values())
+        for other, choices in person.choices.items()
+        if other != site.id
+    }
+    if not chosen_at:
+        return [], []
+    others = sorted(chosen_at, key=chosen_at.__getitem__)
+    refused_on = {
+        other: chosen_at[other]
+        for other in others[:-_OTHER_SITES]
+        if any(choice.decision == "deny" for choice in person.choices[other].values())
+    }
+    latest = _existing(site.tenant, others[-_OTHER_SITES:])
+    return list(latest), sites_since(site.tenant, refused_on)
+
+
+def _existing(tenant: str, sites: Collection[str]) -> Iterator[Site]:
+    """A restore can take away a site on which a refusal is still held."""
+    for site in sites:
+        with suppress(NotFoundError):
+            yield recent_site(tenant, site)

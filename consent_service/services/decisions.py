@@ -1,6 +1,6 @@
 """Recording what a person chose."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import orjson
 
@@ -36,17 +36,32 @@ def record_decisions(
         receipt = _first_seen(site.tenant, idempotency_key, orjson.dumps(request), receipt)
     person = held_person(site.tenant, subject) if advice_shown else Person()
     shown = advice_for(site, person, visitor.gpc, visitor.opt_outs) if advice_shown else ()
-    accepted = _merely_accepted(optional, shown, person.choices.get(site.id, {}))
+    accepted = _merely_accepted(optional, shown, site.standing(person.choices.get(site.id, {})))
     made = {
         setting: Choice(
             receipt.at, decision, setting not in accepted, advice_shown, receipt.revision
         )
         for setting, decision in optional.items()
     }
+    keep_inherited_refusals(site, [subject])
     # A repeat carries its first time, so it undoes neither a later choice nor an erasure.
     Subjects(site.tenant).merge([Person(subject, {site.id: made})], receipt.at)
     overrules.count_choices(site, shown, optional)
     return len(made)
+
+
+def keep_inherited_refusals(site: Site, subjects: Iterable[str]) -> None:
+    """Call before writing choices: one on a reused id overwrites what another setting inherits."""
+    if any(
+        former.setting.id in site.uses and set(former.successors) - {former.setting.id}
+        for former in site.former
+    ):
+        store, at = Subjects(site.tenant), now()
+        inherited = {
+            person.subject: site.inherited(person.choices.get(site.id, {}))
+            for person in store.many(subjects)
+        }
+        store.merge([Person(who, {site.id: its}) for who, its in inherited.items() if its], at)
 
 
 def _first_seen(tenant: str, key: str, request: bytes, receipt: Receipt) -> Receipt:

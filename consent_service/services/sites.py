@@ -1,7 +1,9 @@
 """Registering sites, and each process's recent view of them."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 from threading import Lock
 
@@ -9,10 +11,12 @@ from cachetools import TTLCache, cached
 
 from consent_service import limits
 from consent_service.clock import now
+from consent_service.domain.former_settings import former_after
+from consent_service.domain.person import UNDATED
 from consent_service.domain.placement import place, wrongly_necessary
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
-from consent_service.domain.vocabulary import plain_words
+from consent_service.domain.spelling import is_correction, spelling
 from consent_service.errors import InvalidError, NotFoundError
 from consent_service.services import policies
 from consent_service.services.embedding import embed
@@ -23,6 +27,13 @@ from consent_service.storage.sites import Sites
 CACHED_SITES = 256
 _stamps: TTLCache[tuple[str, str], str] = TTLCache(10_000, FRESH_SECONDS)
 _stamps_lock = Lock()
+# When each was read, and the site. Sized by settings.
+_read_sites: TTLCache[tuple[str, str], tuple[datetime, Site]] = TTLCache(
+    50_000,
+    ttl=600,
+    getsizeof=lambda read: min(len(read[1].settings) + len(read[1].former), 5000) + 1,
+)
+_read_sites_lock = Lock()
 
 
 def save_site(
@@ -37,19 +48,12 @@ def save_site(
     check_settings(settings)
     policies.check_source(policy_url, policy_selector)
     sites = Sites(tenant)
-    previous = sites.get(site)
-    before = {setting.id: setting for setting in previous.settings} if previous else {}
-    changed = [s.id for s in settings if s.id in before and _covers_more(s, before[s.id])]
-    # If a dropped id comes back it may mean anything, so it inherits no allow either.
-    dropped = before.keys() - {setting.id for setting in settings}
-    sites.save(
-        site,
-        name,
-        settings,
-        policy_url,
-        policy_selector,
-        dict.fromkeys([*changed, *dropped], now()),
-    )
+    while True:
+        previous = sites.get(site)
+        old = previous or Site(tenant, site, "", name, ())
+        new = replace(old, name=name, policy_url=policy_url, policy_selector=policy_selector)
+        if sites.save(_with_settings(new, settings)):
+            break
     saved = get_site(tenant, site)
     policies.site_saved(saved, previous)
     return saved
@@ -65,6 +69,21 @@ def get_site(tenant: str, site: str) -> Site:
 def recent_site(tenant: str, site: str) -> Site:
     """As it was at most FRESH_SECONDS ago, most often without a read."""
     return _stamped_site(tenant, site, _recent_stamp(tenant, site))
+
+
+def sites_since(tenant: str, times: Mapping[str, datetime]) -> list[Site]:
+    """Each of these sites that exists, as it was at its time or later. At most one read."""
+    with _read_sites_lock:
+        cached = {site: _read_sites.get((tenant, site)) for site in times}
+    found = {site: read[1] for site, read in cached.items() if read and read[0] > times[site]}
+    if missing := times.keys() - found.keys():
+        read_at = now()
+        with deadline(STORE_PATIENCE_SECONDS):
+            fresh = {site.id: site for site in Sites(tenant).many(missing)}
+        with _read_sites_lock:
+            _read_sites.update({(tenant, id): (read_at, site) for id, site in fresh.items()})
+        found |= fresh
+    return list(found.values())
 
 
 def list_sites(tenant: str, after: str = "", limit: int = 100) -> list[Site]:
@@ -83,7 +102,8 @@ def _recent_stamp(tenant: str, site: str) -> str:
 @lru_cache(maxsize=CACHED_SITES)
 def _stamped_site(tenant: str, site: str, stamp: str) -> Site:
     found = Sites(tenant).get(site)
-    assert found is not None, "sites are never deleted"
+    if found is None:
+        raise NotFoundError("there is no such site", "site")
     return found
 
 
@@ -103,14 +123,44 @@ def check_settings(settings: Sequence[Setting]) -> None:
             )
 
 
+def _with_settings(site: Site, settings: Sequence[Setting]) -> Site:
+    at, before = now(), {setting.id: setting for setting in site.settings}
+    # Small corrections must not add up to a rewrite, so each is held against all earlier wordings.
+    wordings = defaultdict(list)
+    for former in site.former:
+        if former.until > site.widened_at.get(former.setting.id, UNDATED):
+            wordings[former.setting.id].append(former.setting)
+    widened = [
+        new.id
+        for new in settings
+        if before.get(new.id, new) != new
+        and (_covers_more(new, before[new.id]) or any(_says_more(new, w) for w in wordings[new.id]))
+    ]
+    # If a dropped id comes back it may mean anything, so it inherits no allow either.
+    dropped = before.keys() - {setting.id for setting in settings}
+    return replace(
+        site,
+        settings=tuple(settings),
+        widened_at={**site.widened_at, **dict.fromkeys([*widened, *dropped], at)},
+        former=tuple(former_after(site.former, site.settings, settings, at)),
+    )
+
+
+def _says_more(new: Setting, old: Setting) -> bool:
+    """Another purpose or more data, where it is not a typo that was fixed."""
+    added = set(new.data_fields) - set(old.data_fields)
+    return not is_correction(old.purpose, new.purpose) or not all(
+        any(is_correction(known, field) for known in old.data_fields) for field in added
+    )
+
+
 def _covers_more(new: Setting, old: Setting) -> bool:
-    """More data, another recipient or another kind of use; not a mere rewording."""
-    if new == old:
-        return False
+    """That, or another recipient, or another kind of use."""
+    if _says_more(new, old):
+        return True
     now_placed, was_placed = place(new, embed), place(old, embed)
     return (
-        not set(map(plain_words, new.data_fields)) <= set(map(plain_words, old.data_fields))
-        or (now_placed.third_party and plain_words(new.recipient) != plain_words(old.recipient))
+        (now_placed.third_party and spelling(new.recipient) != spelling(old.recipient))
         or now_placed.third_party > was_placed.third_party
         or not now_placed.risks <= was_placed.risks
         or (now_placed.category != was_placed.category and was_placed.category is not None)

@@ -1,6 +1,7 @@
 """A person's own preferences, and their rights of access and erasure."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from consent_service.clock import now
 from consent_service.domain.person import Person, Preferences
@@ -21,8 +22,9 @@ def get_person(tenant: str, subject: str) -> Person:
     return person
 
 
-def erase_person(tenant: str, subject: str) -> None:
-    held = Subjects(tenant).erase(subject)
+def erase_person(tenant: str, subject: str, until: datetime | None = None) -> None:
+    """A request that is repeated erases only what is dated `until` it first came."""
+    held = Subjects(tenant).erase(subject, until)
     if not StagedRows(tenant).erase(subject) and not held:
         raise NotFoundError(_NOTHING_HELD, "subject")
 
@@ -33,12 +35,15 @@ def save_preferences(
     limits: Sequence[str] | None = None,
     caution: float | None = None,
     train: bool | None = None,
+    at: datetime | None = None,
 ) -> Preferences:
     """What is left out stays as it was: setting a caution level must not drop a limit."""
     known = limit_names(yes_or_no_parameters())
     for limit in limits or ():
         if limit not in known:
             raise InvalidError(f"{limit!r} is not one of {', '.join(known)}", "limits")
-    held = held_person(tenant, subject).preferences
-    since = None if limits is None else {name: held.limits.get(name, now()) for name in limits}
-    return Subjects(tenant).set_preferences(subject, since, caution, train)
+    held, at = held_person(tenant, subject).preferences, at or now()
+    since = None if limits is None else {name: held.limits.get(name, at) for name in limits}
+    given = {"limits": since, "caution": caution, "train": train}
+    stated = {name: value for name, value in given.items() if value is not None}
+    return Subjects(tenant).set_preferences(subject, stated, at)

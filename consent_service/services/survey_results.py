@@ -7,6 +7,7 @@ from statistics import mode
 from consent_service.domain.site import Site
 from consent_service.services.instruments import get_instrument
 from consent_service.storage.subjects import Subjects
+from surveys.imports import own_log, responses
 from surveys.instrument import Answer, Instrument
 from surveys.scoring import score_names
 from surveys.summary import Summary, summarise
@@ -51,7 +52,7 @@ def export_responses(tenant: str, survey: str) -> Iterator[str]:
     ids, scores = list(instrument.by_id), score_names(instrument)
 
     def rows() -> Iterator[list[object]]:
-        yield ["subject", "answered_at", "version", "points", *ids, *(f"score_{s}" for s in scores)]
+        yield [*responses.EXPORT_COLUMNS, *ids, *(f"score_{s}" for s in scores)]
         for person in Subjects(tenant).with_responses(survey):
             given = person.responses[survey]
             answers = (given.answers.get(id) for id in ids)
@@ -68,18 +69,12 @@ def export_decisions(site: Site) -> Iterator[str]:
     """Lines of CSV with each person's latest choices, which can be imported again."""
 
     def rows() -> Iterator[list[object]]:
-        yield ["subject", "site", "setting", "decision", "at", "advice_shown", "policy_revision"]
+        yield list(own_log.EXPORT_COLUMNS)
         for person in Subjects(site.tenant).with_choices(site.id):
-            for setting, made in person.choices[site.id].items():
-                when = made.at.isoformat()
+            for setting, made in site.standing(person.choices[site.id]).items():
                 yield [
-                    person.subject,
-                    site.id,
-                    setting,
-                    made.decision,
-                    when,
-                    made.advice_shown,
-                    made.revision,
+                    *(person.subject, site.id, setting, made.decision, made.at.isoformat()),
+                    *(made.advice_shown, made.revision, made.independent),
                 ]
 
     return csv_lines(rows())

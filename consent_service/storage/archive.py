@@ -105,4 +105,5 @@ def _restore_people(batch: list[Record], made_at: datetime) -> None:
         tenant, _, subject = record.pop("_id").partition("/")
         by_tenant.setdefault(tenant, {})[subject] = record
     for tenant, records in by_tenant.items():
-        Subjects(tenant).merge_records(records, made_at)
+        erased = Erasures(tenant).since(made_at, records)
+        Subjects(tenant)._merge({k: v for k, v in records.items() if k not in erased})

@@ -64,6 +64,28 @@ def latest_wins(record: Record) -> Record:
     return {"$max": latest | {"active_at": rest.pop("active_at")}, "$setOnInsert": rest}
 
 
+def after_erasure(record: Record, erased_at: datetime) -> Record | None:
+    """The part of a record that is dated after an erasure; None if there is none."""
+    by_site = {
+        site: {setting: choice for setting, choice in made.items() if choice["at"] > erased_at}
+        for site, made in record.get("choices", {}).items()
+    }
+    stated_at = {name: at for name, at in record.get("stated_at", {}).items() if at > erased_at}
+    parts = {
+        "choices": {site: made for site, made in by_site.items() if made},
+        "responses": {
+            survey: given
+            for survey, given in record.get("responses", {}).items()
+            # One that was imported without a date has its edition as its time.
+            if given["at"] > erased_at and given["at"].timestamp() != given["edition"]
+        },
+        "preferences": {k: v for k, v in record.get("preferences", {}).items() if k in stated_at},
+        "stated_at": stated_at,
+    }
+    later = {name: part for name, part in parts.items() if part}
+    return {k: v for k, v in record.items() if k not in parts} | later if later else None
+
+
 def read_person(subject: str, record: Record) -> Person:
     choices = {
         field_text(site): {field_text(key): Choice(**made) for key, made in settings.items()}

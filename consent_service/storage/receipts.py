@@ -31,3 +31,13 @@ class Receipts(Repository):
         if record is None or record["digest"] != digest:
             return None
         return Receipt(record["at"], record["revision"])
+
+    def file_seen(self, digest: str, at: datetime, remember: bool) -> datetime:
+        """When a file first came, which is `at` if it is new."""
+        if remember:
+            first = self.first_seen(digest, b"", Receipt(at, None))
+            return first.at if first else at
+        record = self._records.find_one(
+            {"_id": self._id(hashlib.sha256(digest.encode()).hexdigest())}
+        )
+        return record["at"] if record else at

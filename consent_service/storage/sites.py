@@ -1,12 +1,15 @@
 """Sites and their settings."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from datetime import datetime
 
+import bson
 import orjson
+from pymongo.errors import DuplicateKeyError
 
+from consent_service import limits
+from consent_service.domain.former_settings import FormerSetting
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
 from consent_service.storage.database import FORMAT, Record, Repository, field_name, field_text
@@ -15,24 +18,14 @@ from consent_service.storage.database import FORMAT, Record, Repository, field_n
 class Sites(Repository):
     name = "sites"
 
-    def save(
-        self,
-        site: str,
-        name: str,
-        settings: Sequence[Setting],
-        policy_url: str | None,
-        policy_selector: str | None,
-        widened_at: Mapping[str, datetime],
-    ) -> None:
-        values = {
-            "format": FORMAT,
-            "name": name,
-            "settings": [setting_record(setting) for setting in settings],
-            "policy_url": policy_url,
-            "policy_selector": policy_selector,
-            **{f"widened_at.{field_name(setting)}": at for setting, at in widened_at.items()},
-        }
-        self._records.update_one({"_id": self._id(site)}, _stamped(values), upsert=True)
+    def save(self, site: Site) -> bool:
+        """Unless the stored one no longer has the stamp of `site`, which is "" for a new one."""
+        unchanged = {"_id": self._id(site.id), "stamp": site.stamp}
+        try:
+            self._records.update_one(unchanged, _stamped(site_record(site)), upsert=True)
+        except DuplicateKeyError:
+            return False
+        return True
 
     def follow_revision(self, site: str, revision: int) -> None:
         """Advice follows `revision` from now on. Call it too when any revision is re-analysed."""
@@ -40,7 +33,10 @@ class Sites(Repository):
 
     def get(self, site: str) -> Site | None:
         record = self._records.find_one({"_id": self._id(site)})
-        return self._site(record) if record else None
+        return read_site(record) if record else None
+
+    def many(self, sites: Iterable[str]) -> Iterator[Site]:
+        return map(read_site, self._records.find({"_id": {"$in": list(map(self._id, sites))}}))
 
     def stamp(self, site: str) -> str | None:
         record = self._records.find_one({"_id": self._id(site)}, ["stamp"])
@@ -49,20 +45,50 @@ class Sites(Repository):
     def all(self, after: str = "", limit: int = 0) -> Iterator[Site]:
         """In order of id."""
         query = {"_id": {**self._under()["_id"], "$gt": self._id(after)}}
-        return map(self._site, self._records.find(query).sort("_id").limit(limit))
+        return map(read_site, self._records.find(query).sort("_id").limit(limit))
 
-    def _site(self, record: Record) -> Site:
-        return Site(
-            tenant=self.tenant,
-            id=record["_id"].removeprefix(self._id("")),
-            stamp=record["stamp"],
-            name=record["name"],
-            settings=tuple(map(read_setting, record["settings"])),
-            policy_url=record["policy_url"],
-            policy_selector=record["policy_selector"],
-            revision=record.get("revision"),
-            widened_at={field_text(key): at for key, at in record.get("widened_at", {}).items()},
-        )
+
+def site_record(site: Site) -> Record:
+    """What the tenant decides. The revision and the stamp are set apart from it."""
+    return {
+        "format": FORMAT,
+        "name": site.name,
+        "settings": [setting_record(setting) for setting in site.settings],
+        "policy_url": site.policy_url,
+        "policy_selector": site.policy_selector,
+        "widened_at": {field_name(setting): at for setting, at in site.widened_at.items()},
+        "former": list(_newest_that_fit(site.former))[::-1],
+    }
+
+
+def read_site(record: Record) -> Site:
+    tenant, _, site = record["_id"].partition("/")
+    return Site(
+        tenant=tenant,
+        id=site,
+        stamp=record["stamp"],
+        name=record["name"],
+        settings=tuple(map(read_setting, record["settings"])),
+        policy_url=record["policy_url"],
+        policy_selector=record["policy_selector"],
+        revision=record.get("revision"),
+        widened_at={field_text(key): at for key, at in record.get("widened_at", {}).items()},
+        former=tuple(
+            FormerSetting(read_setting(one["setting"]), one["until"], tuple(one["successors"]))
+            for one in record.get("former", ())
+        ),
+    )
+
+
+def _newest_that_fit(former: Sequence[FormerSetting]) -> Iterator[Record]:
+    room = limits.FORMER_SETTINGS_BYTES
+    for one in reversed(former):
+        setting = setting_record(one.setting)
+        record = {"setting": setting, "until": one.until, "successors": one.successors}
+        room -= len(bson.encode(record))
+        if room < 0:
+            return
+        yield record
 
 
 def setting_record(setting: Setting) -> Record:

@@ -1,21 +1,29 @@
 """People. One record holds all there is on a person, so advice takes one read."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
 
-from pymongo import ReturnDocument, UpdateOne
-from pymongo.errors import BulkWriteError
+from pymongo import UpdateOne
+from pymongo.errors import BulkWriteError, DocumentTooLarge, OperationFailure
 
 from consent_service.clock import now
 from consent_service.domain.person import Person, Preferences
+from consent_service.errors import TooLargeError
 from consent_service.storage.database import FORMAT, Record, Repository, field_name
-from consent_service.storage.erasures import Erasures
-from consent_service.storage.person_records import latest_wins, person_record, read_person
+from consent_service.storage.erasures import Erasures, OpenWrites, open_writes
+from consent_service.storage.person_records import (
+    after_erasure,
+    latest_wins,
+    person_record,
+    read_person,
+)
 from consent_service.storage.shared_reads import find_shared
 
 _WORTH_SORTING_OUT = 50
 _BATCH = 5000
+_TOO_LARGE = {10334, 17419, 17420}  # MongoDB's codes for a document past 16 MB
 
 
 class Subjects(Repository):
@@ -51,18 +59,27 @@ class Subjects(Repository):
     def merge(self, people: Iterable[Person], received_at: datetime) -> None:
         """Add these choices and responses. The latest wins, so repeating a merge changes nothing.
 
-        Anyone erased since `received_at`, when the data reached us, is left out.
+        Of an erased person, only what is dated after the erasure is added.
         """
-        remaining = iter(people)
-        while batch := list(islice(remaining, _BATCH)):
-            records = {str(each.subject): person_record(each, received_at) for each in batch}
-            self.merge_records(records, received_at)
+        for records in _batches(people, received_at):
+            self._merge(records)
 
-    def merge_records(self, records: Mapping[str, Record], received_at: datetime) -> None:
-        """`merge`, for records as they are stored, by subject."""
-        erasures, prefix = Erasures(self.tenant), self._id("")
-        erased = erasures.since(received_at, records)
-        waiting = {prefix + name: record for name, record in records.items() if name not in erased}
+    def merge_import(self, people: Iterable[Person]) -> int:
+        """`merge`, for records that may be older than an erasure which comes meanwhile.
+
+        Returns the number of people of whom something was left out.
+        """
+        left_out = 0
+        for records in _batches(people, now()):
+            with OpenWrites(self.tenant).of(records):
+                left_out += self._merge(records)
+        return left_out
+
+    def _merge(self, records: Mapping[str, Record]) -> int:
+        erased = Erasures(self.tenant).times(records)
+        later = {name: after_erasure(records[name], at) for name, at in erased.items()}
+        prefix = self._id("")
+        waiting = {prefix + name: kept for name, kept in {**records, **later}.items() if kept}
         if len(waiting) >= _WORTH_SORTING_OUT:
             waiting = self._insert_newcomers(waiting)
         if waiting:
@@ -70,10 +87,36 @@ class Subjects(Repository):
                 UpdateOne({"_id": id}, latest_wins(record), upsert=True)
                 for id, record in waiting.items()
             ]
-            self._records.bulk_write(updates, ordered=False)
-        # An erasure may have run between the check and the write.
-        for subject in erasures.since(received_at, records) - erased:
-            self._records.delete_one({"_id": self._id(subject)})
+            with _within_size():
+                self._records.bulk_write(updates, ordered=False)
+        # An erasure may have run between the look at the marks and the write.
+        self.enforce_erasures(records, unless=erased)
+        return sum(kept != records[name] for name, kept in later.items())
+
+    def enforce_erasures(
+        self, subjects: Collection[str], unless: Mapping[str, datetime] | None = None
+    ) -> None:
+        """Remove what is held on these people from before their erasure, unless it is that one."""
+        for subject, at in Erasures(self.tenant).times(subjects).items():
+            if at != (unless or {}).get(subject):
+                self._remove_until(subject, at)
+
+    def _remove_until(self, subject: str, erased_at: datetime) -> bool:
+        """Whether there was anything to remove."""
+        key, removed = {"_id": self._id(subject)}, False
+        while record := self._records.find_one(key):
+            later = after_erasure(record, erased_at)
+            if later == record:
+                break
+            removed = True
+            if later is None:
+                # Any later write moves `active_at` past the erasure.
+                same = {"active_at": {"$lte": max(record["active_at"], erased_at)}}
+                self._records.delete_one(key | same)
+            else:
+                same = {"$expr": {"$eq": ["$$ROOT", {"$literal": record}]}}
+                self._records.replace_one(key | same, later)
+        return removed
 
     def _insert_newcomers(self, records: dict[str, Record]) -> dict[str, Record]:
         """An insert is several times faster than an upsert. Returns the records still to merge."""
@@ -83,7 +126,8 @@ class Subjects(Repository):
         new = [{"_id": id, **record} for id, record in records.items() if id not in held]
         try:
             if new:
-                self._records.insert_many(new, ordered=False)
+                with _within_size():
+                    self._records.insert_many(new, ordered=False)
         except BulkWriteError as error:
             if error.details["writeConcernErrors"]:
                 raise
@@ -97,33 +141,30 @@ class Subjects(Repository):
         found = self._records.find(self._under() | {path: {"$exists": 1}}, [path], batch_size=1000)
         return map(self._person, found)
 
-    def set_preferences(
-        self,
-        subject: str,
-        limits: Mapping[str, datetime] | None,
-        caution: float | None,
-        train: bool | None,
-    ) -> Preferences:
-        """None leaves that preference as it is."""
-        given = {
-            "preferences.limits": limits and {field_name(k): at for k, at in limits.items()},
-            "preferences.caution": caution,
-            "preferences.train": train,
-            "format": FORMAT,
-        }
-        values = {path: value for path, value in given.items() if value is not None}
-        record = self._records.find_one_and_update(
-            {"_id": self._id(subject)},
-            {"$set": values, "$max": {"active_at": now()}},
-            upsert=True,
-            return_document=ReturnDocument.AFTER,
-        )
-        assert record is not None
-        return self._person(record).preferences
+    def set_preferences(self, subject: str, given: Record, at: datetime) -> Preferences:
+        """Set the fields in `given`, but for any that was set, or erased, later than `at`."""
+        if "limits" in given:
+            given = given | {"limits": {field_name(k): at for k, at in given["limits"].items()}}
+        update: Record = {"format": FORMAT, "active_at": {"$max": ["$active_at", at]}}
+        for name, value in given.items():
+            is_latest = {"$lte": [f"$stated_at.{name}", at]}
+            choice = [is_latest, {"$literal": value}, f"$preferences.{name}"]
+            update[f"preferences.{name}"] = {"$cond": choice}
+            update[f"stated_at.{name}"] = {"$max": [f"$stated_at.{name}", at]}
+        erased = Erasures(self.tenant).times([subject])
+        if subject not in erased or at > erased[subject]:
+            with _within_size():
+                self._records.update_one(
+                    {"_id": self._id(subject)}, [{"$set": update}], upsert=True
+                )
+            self.enforce_erasures([subject], unless=erased)
+        return (self.get(subject) or Person()).preferences
 
-    def erase(self, subject: str) -> bool:
+    def erase(self, subject: str, until: datetime | None = None) -> bool:
         """Whether anything was held. The mark is made either way: an import may be under way."""
-        Erasures(self.tenant).mark(subject)
+        Erasures(self.tenant).mark(subject, until or now())
+        if until:
+            return self._remove_until(subject, until)
         return self._records.delete_one({"_id": self._id(subject)}).deleted_count > 0
 
     def delete_inactive(self, since: datetime) -> int:
@@ -133,3 +174,28 @@ class Subjects(Repository):
 
     def _person(self, record: Record) -> Person:
         return read_person(record["_id"].removeprefix(self._id("")), record)
+
+
+def finish_erasures() -> None:
+    """For imports that were killed before they could look for erasures a second time."""
+    for tenant, subjects in open_writes():
+        Subjects(tenant).enforce_erasures(subjects)
+
+
+def _batches(people: Iterable[Person], received_at: datetime) -> Iterator[dict[str, Record]]:
+    remaining = iter(people)
+    while batch := list(islice(remaining, _BATCH)):
+        yield {str(each.subject): person_record(each, received_at) for each in batch}
+
+
+@contextmanager
+def _within_size() -> Iterator[None]:
+    try:
+        yield
+    except (OperationFailure, DocumentTooLarge) as error:
+        if isinstance(error, OperationFailure):
+            failures = (error.details or {}).get("writeErrors") or [{"code": error.code}]
+            if any(failure["code"] not in _TOO_LARGE for failure in failures):
+                raise
+        cause = "a person's record may hold 16 MB, and this would take it past that"
+        raise TooLargeError(cause, "subject") from None

@@ -1,12 +1,18 @@
 """Lost jobs and expired people."""
 
 from consent_service.services import jobs, retention
+from consent_service.storage.subjects import finish_erasures
 from consent_service.tasks.registry import every, handles
 
 
 @every(seconds=3)
 def sweep_jobs() -> None:
     jobs.sweep()
+
+
+@every(seconds=3)
+def sweep_erasures() -> None:
+    finish_erasures()
 
 
 @every(seconds=3600)

@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from surveys.imports.report import Options
 from surveys.tables import TableError
 from surveys.tables.values import clean, parse_decision
+from surveys.tables.writer import as_written
 
 MAX_SUBJECT_LENGTH = 200
-# A local time taken for UTC can be up to 14 hours ahead.
-_CLOCK_SLACK_SECONDS = 24 * 3600
 _REMEMBERED = 1024
 # The usual kind of id, which needs no cleaning and is none of the words below.
 _PLAIN_SUBJECT = re.compile(rf"(?a)(?=\D*\d)\w[\w-]{{0,{MAX_SUBJECT_LENGTH - 1}}}")
@@ -44,12 +44,23 @@ def read_subject(cell: str) -> str:
         raise ValueError("the subject is missing")
     if subject in _TOTALS:
         raise ValueError("a row of totals is not a person")
+    if "+" in subject and _ROUNDED_ID.fullmatch(subject):
+        raise ValueError("a spreadsheet has rounded the subject; format the column as text")
+    return _checked(subject)
+
+
+def read_exported_subject(cell: str) -> str:
+    """Our own exports hold each subject exactly, even one that looks like a blank or a total."""
+    if not cell:
+        raise ValueError("the subject is missing")
+    return _checked(as_written(cell))
+
+
+def _checked(subject: str) -> str:
     if len(subject) > MAX_SUBJECT_LENGTH:
         raise ValueError(f"a subject may have {MAX_SUBJECT_LENGTH} characters")
     if not subject.isprintable() and _CONTROL.search(subject):
         raise ValueError("the subject holds a line break or another control character")
-    if "+" in subject and _ROUNDED_ID.fullmatch(subject):
-        raise ValueError("a spreadsheet has rounded the subject; format the column as text")
     return subject
 
 
@@ -58,6 +69,6 @@ def check_age(cell: str) -> None:
         raise ValueError("nothing is stored for a child")
 
 
-def latest_plausible_time() -> float:
-    """A record dated later than this would outrank whatever the person does next."""
-    return time.time() + _CLOCK_SLACK_SECONDS
+def latest_plausible_time(options: Options) -> float:
+    """A record dated later than this would outrank whatever the person has done since."""
+    return options.written_by or time.time()

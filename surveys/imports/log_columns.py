@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from surveys.imports.headings import Heading
 from surveys.imports.mapping import count_mapped, mapped_columns
+from surveys.imports.own_log import EXTRA_COLUMNS, is_own_log
 from surveys.imports.report import Options, Report
 from surveys.tables import Table, TableError
 from surveys.tables.columns import SUBJECT_NAMES, Columns, listing
 from surveys.tables.errors import quoted
 from surveys.tables.values import clean, loose_names, name_key
+from surveys.tables.writer import as_written
 
 _FIELDS = {
     "subject": (*SUBJECT_NAMES, "user", "person", "visitor", "customer", "uid", "data subject id"),
@@ -45,8 +47,8 @@ class Settings:
         self._names = by_wording | loose_names((id, id) for id in purposes)
 
     def find(self, text: str) -> str | None:
-        text = clean(text)
-        keys = (text, name_key(text), name_key(_AFFIX.sub("", text)))
+        exact, text = as_written(text), clean(text)
+        keys = (exact, text, name_key(text), name_key(_AFFIX.sub("", text)))
         return next((self._names[key] for key in keys if key in self._names), None)
 
     def require(self, text: str) -> str:
@@ -88,6 +90,8 @@ def log_columns(table: Table, settings: Settings, options: Options, report: Repo
                 "no columns for setting and decision, and none named after a setting; "
                 f"map them as NAME=COLUMN; {listing(header)}"
             )
+    if is_own_log(header):
+        fields |= {name: header.index(name) for name in EXTRA_COLUMNS if name in header}
     clock = _clock_column(table, fields.get("time"))
     used = {*fields.values(), *wide.values(), clock}
     if "time" not in fields:

@@ -2,8 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from surveys.imports.cells import Meanings, check_age, latest_plausible_time, read_subject
+from surveys.imports.cells import (
+    Meanings,
+    check_age,
+    latest_plausible_time,
+    read_exported_subject,
+    read_subject,
+)
 from surveys.imports.log_columns import LogColumns, Settings, count_known, log_columns
+from surveys.imports.own_log import extras_reader, is_own_log
 from surveys.imports.report import Options, Report
 from surveys.tables import Source, Table, TableError, open_table
 from surveys.tables.errors import quoted
@@ -11,7 +18,8 @@ from surveys.tables.times import AmbiguousDateError, date_order, parse_time
 from surveys.tables.values import clean, name_key, parse_decision, require_decision
 
 # The subject, the time (None in a log without times), the setting, allowed, advice was shown.
-DecisionRow = tuple[str, float | None, str, bool, bool]
+# A row of our own export goes on with its `own_log.Extras`.
+DecisionRow = tuple[str, float | None, str, bool, bool, *tuple[int | None, ...]]
 
 
 def read_log(
@@ -41,13 +49,16 @@ def read_log(
             )
             if (index := columns.fields.get(name)) is not None
         ]
+        extras_of = extras_reader(header) if is_own_log(header) else None
+        subject_of = read_exported_subject if extras_of else read_subject
         for number, cells in table.rows(report.reject):
             try:
-                name = read_subject(cells[subject])
+                name = subject_of(cells[subject])
                 for index, check in checks:
                     check[cells[index]]
                 decisions, at = decisions_of(cells), time_of(cells)
                 advised = shown is not None and bool(was_shown[cells[shown]])
+                extras = extras_of(cells) if extras_of else ()
             except AmbiguousDateError as error:
                 cause = f"{error}; give the order of dates: day-first or month-first"
                 raise TableError(cause, number, header[columns.fields["time"]]) from None
@@ -58,7 +69,7 @@ def read_log(
             else:
                 report.imported += 1
                 for setting, allowed in decisions:
-                    yield name, at, setting, allowed, advised
+                    yield name, at, setting, allowed, advised, *extras
 
 
 def _decision_reader(
@@ -88,7 +99,7 @@ def _time_reader(
         return lambda cells: None
     index, clock = columns.fields["time"], columns.clock
     order = options.dates or date_order(table.column(index))
-    zone, latest = options.timezone, latest_plausible_time()
+    zone, latest = options.timezone, latest_plausible_time(options)
 
     def read(cells: list[str]) -> float:
         text = cells[index] if clock is None else f"{cells[index]} {cells[clock]}"
@@ -100,7 +111,8 @@ def _time_reader(
             cause = str(error) if text.strip() else "the time is missing"
             raise TableError(cause, column=table.header[index]) from None
         if not 0 <= at <= latest:
-            cause = f"{quoted(text)} is {'before 1970' if at < 0 else 'in the future'}"
+            future = "was in the future when this file first came; give the file's time zone"
+            cause = f"{quoted(text)} {'is before 1970' if at < 0 else future}"
             raise TableError(cause, column=table.header[index])
         return at
 

@@ -21,6 +21,8 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)
     dates: DateOrder | None = None
     timezone: tzinfo | None = None
+    # A time by which the file had been written, so that no record in it can be later. Default: now.
+    written_by: float | None = None
 
     @classmethod
     def parse(

@@ -71,7 +71,7 @@ def time_reader(
     order = options.dates or (date_order(export.table.column(columns[0])) if columns else None)
     if order is None and export.tool == "SurveyMonkey":
         order = "month-first"
-    zone, latest, noted = options.timezone or _zone(export), latest_plausible_time(), False
+    zone, latest, noted = options.timezone or _zone(export), latest_plausible_time(options), False
 
     def read(cells: list[str]) -> float | None:
         nonlocal noted

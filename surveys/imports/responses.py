@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from surveys.imports.cells import read_subject
+from surveys.imports.cells import read_exported_subject, read_subject
 from surveys.imports.headings import Export, read_headings
 from surveys.imports.item_columns import answers_reader, narrowed
 from surveys.imports.mapping import count_mapped, mapped_columns
@@ -25,6 +25,7 @@ from surveys.tables.columns import Columns, listing
 # The subject, whether they finished, when (if known), the row, and each item's answer or None.
 ResponseRow = tuple[str, bool, float | None, int, list[Answer | None]]
 
+EXPORT_COLUMNS = ("subject", "answered_at", "version", "points")  # the first of our own export
 _RESPONDENT = Columns({"subject": SUBJECTS, "id": TOOL_IDS, "time": TIMES})
 
 
@@ -93,10 +94,11 @@ def _rows(
     answers_of = answers_reader(export, instrument.items, columns)
     time_of, finished = time_reader(export, columns["time"], options, report), finish_reader(export)
     checks = row_checks(export, instrument, set().union(*columns.values()))
+    subject_of = read_exported_subject if tuple(header[:4]) == EXPORT_COLUMNS else read_subject
     unanswered = [None] * len(instrument.items)
     for number, cells in export.table.rows(report.reject):
         try:
-            name = read_subject(cells[subject])
+            name = subject_of(cells[subject])
             for index, check in checks:
                 check[cells[index]]
             answers = answers_of(cells)

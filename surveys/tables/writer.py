@@ -21,7 +21,16 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
         yield writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in row])
 
 
+def as_written(cell: str) -> str:
+    """The text that `csv_lines` was given for this cell."""
+    return cell[1:] if cell.startswith("'") and _needs_apostrophe(cell) else cell
+
+
 def _as_text(cell: str) -> str:
-    if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell
+    return "'" + cell if _needs_apostrophe(cell) else cell
+
+
+def _needs_apostrophe(cell: str) -> bool:
+    """So does text that looks as if it had been given one, and a space that readers would drop."""
+    text = cell.lstrip("'")
+    return text[:1] == " " or bool(_FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text))

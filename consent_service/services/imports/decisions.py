@@ -3,43 +3,45 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 
 from consent_service.domain.person import Choice, Person
 from consent_service.domain.site import Site
+from consent_service.services.decisions import keep_inherited_refusals
 from consent_service.services.imports.pipeline import Importer, Outcome, Plan, Upload
 from consent_service.services.policies import list_revisions
 from consent_service.services.sites import get_site
 from consent_service.services.terms import terms_under
 from consent_service.storage.staged_rows import Row
 from surveys.imports.logs import read_log
-from surveys.imports.report import Report
 
 
 def import_decisions(site: Site, upload: Upload) -> Outcome:
-    purposes, report = {setting.id: setting.purpose for setting in site.settings}, Report()
-    rows = read_log(upload.file, site.id, purposes, report, upload.options)
-    return importer.take(site.tenant, upload, {"site": site.id}, rows, report)
+    # A refusal under a former id still counts, so such rows are read too.
+    purposes = {former.setting.id: "" for former in site.former}
+    purposes |= {setting.id: setting.purpose for setting in site.settings}
+    read = partial(read_log, upload.file, site.id, purposes)
+    return importer.take(site.tenant, upload, {"site": site.id}, read)
 
 
 def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Person]]:
-    site, seen = get_site(tenant, plan["site"]), plan["first_seen"]
+    site = get_site(tenant, plan["site"])
     terms = terms_under(site, site.revision)
-    optional = {setting for setting, its in terms.items() if not its.placement.necessary}
-    revision_at = _revision_finder(site)
-
-    def choice(at: float, denied: bool, shown: bool) -> Choice:
-        # A clock that runs ahead must not outrank what the person does next.
-        moment = min(seen, datetime.fromtimestamp(at, UTC))
-        return Choice(moment, "deny" if denied else "allow", not shown, shown, revision_at(moment))
+    necessary = {setting for setting, its in terms.items() if its.placement.necessary}
+    choice = _choice_maker(site)
 
     def people(rows: Iterable[Row]) -> Iterator[Person]:
-        kept: dict[str, dict[str, tuple[float, bool, bool]]] = {}
-        for subject, at, setting, allowed, shown in rows:
-            if setting in optional:
+        kept: dict[str, dict[str, tuple[float, bool, Row]]] = {}
+        for row in rows:
+            subject, at, setting, allowed = row[:4]
+            if setting not in necessary:
                 # The latest wins, and at a tie the refusal.
-                made, its = (at or 0, not allowed, shown), kept.setdefault(subject, {})
-                if its.setdefault(setting, made) < made:
+                made, its = (at or 0, not allowed, row), kept.setdefault(subject, {})
+                other = its.setdefault(setting, made)
+                if other is not made and (*other[:2], other[2][4]) < (*made[:2], row[4]):
                     its[setting] = made
+        if not plan.get("dry_run"):
+            keep_inherited_refusals(site, kept)
         return (
             Person(subject, {site.id: {setting: choice(*made) for setting, made in its.items()}})
             for subject, its in kept.items()
@@ -48,12 +50,21 @@ def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Perso
     return people
 
 
-def _revision_finder(site: Site) -> Callable[[datetime], int | None]:
-    """The revision in force at a time. Before the first, that one is the nearest we know."""
+def _choice_maker(site: Site) -> Callable[[float, bool, Row], Choice]:
     revisions = list_revisions(site, limit=0)[::-1] if site.revision else []
     numbers: list[int | None] = [revision.number for revision in revisions] or [None]
-    changes = [revision.created_at for revision in revisions[1:]]
-    return lambda at: numbers[bisect_right(changes, at)]
+    changes, known = [revision.created_at for revision in revisions[1:]], set(numbers)
+
+    def choice(at: float, denied: bool, row: Row) -> Choice:
+        moment, shown = datetime.fromtimestamp(at, UTC), row[4]
+        # Our own export names the revision. Otherwise it is the one in force at the time, and
+        # before the first, that one is the nearest we know.
+        revision, own = row[5:] or (numbers[bisect_right(changes, moment)], None)
+        independent = not shown if own is None else own
+        revision = revision if revision in known else None
+        return Choice(moment, "deny" if denied else "allow", independent, shown, revision)
+
+    return choice
 
 
 importer = Importer("import_decisions", _people)

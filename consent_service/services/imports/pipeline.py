@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
 from typing import IO, Any
@@ -21,9 +21,9 @@ from consent_service.errors import ConflictError, InvalidError
 from consent_service.services import jobs
 from consent_service.storage.database import StoreError
 from consent_service.storage.jobs import Job
-from consent_service.storage.receipts import Receipt, Receipts
+from consent_service.storage.receipts import Receipts
 from consent_service.storage.staged_rows import KEPT_FOR, Row, StagedRows, part_count
-from consent_service.storage.subjects import Subjects
+from consent_service.storage.subjects import Subjects, finish_erasures
 from surveys.imports.report import Options, Report
 from surveys.tables import TableError
 
@@ -34,6 +34,7 @@ _WRITERS = 3
 
 Plan = dict[str, Any]  # all that a worker needs to write a staged import; nothing on any person
 Progress = Callable[[int, int], None]  # parts done, of how many
+Reader = Callable[[Report, Options], Iterator[Row]]  # of the upload; it fills in the report
 People = Callable[[str, Plan], Callable[[Iterable[Row]], Iterator[Person]]]
 
 
@@ -59,25 +60,29 @@ class Importer:
     kind: str  # of its jobs
     people: People  # for a tenant and a plan, what turns rows into one record a person
 
-    def take(
-        self, tenant: str, upload: Upload, plan: Plan, rows: Iterator[Row], report: Report
-    ) -> Outcome:
-        """`rows` reads the upload and fills in `report`."""
+    def take(self, tenant: str, upload: Upload, plan: Plan, read: Reader) -> Outcome:
         digest = _digest(upload, plan)
         parts = part_count(upload.file.tell() // _FILE_BYTES_PER_PART)
-        plan = plan | {"received_at": upload.received_at, "first_seen": upload.received_at}
+        # No record is later than the time that its file first came, however often that is sent.
+        # Undated responses take that time, so a repeat changes nothing.
+        first_seen = Receipts(tenant).file_seen(digest, upload.received_at, not upload.dry_run)
+        plan = plan | {"received_at": upload.received_at, "first_seen": first_seen}
+        report = Report()
+        rows = read(report, replace(upload.options, written_by=first_seen.timestamp()))
         try:
             if upload.dry_run:
-                preview = self.people(tenant, plan)(islice(rows, _PREVIEWED_ROWS * 20))
+                preview = self.people(tenant, plan | {"dry_run": True})(
+                    islice(rows, _PREVIEWED_ROWS * 20)
+                )
                 for _ in rows:
                     pass
                 return Outcome(report, list(islice(preview, _PREVIEWED_ROWS)))
             first = list(islice(rows, DIRECT_RECORDS))
-            # Undated records take the time that this file first came, so a repeat changes nothing.
-            receipt = Receipts(tenant).first_seen(digest, b"", Receipt(upload.received_at, None))
-            plan["first_seen"] = receipt.at if receipt else upload.received_at
             if len(first) < DIRECT_RECORDS:
-                Subjects(tenant).merge(self.people(tenant, plan)(first), upload.received_at)
+                if erased := Subjects(tenant).merge_import(self.people(tenant, plan)(first)):
+                    report.note(
+                        f"People whose records from before their erasure stay out: {erased}."
+                    )
                 return Outcome(report)
             plan |= {
                 "parts": parts,
@@ -92,6 +97,7 @@ class Importer:
         return Outcome(report, job=jobs.submit(tenant, self.kind, plan, queue="long"))
 
     def run(self, job: Job) -> dict[str, Any]:
+        finish_erasures()  # an earlier attempt may have been killed half-way through a write
         # Staged rows expire, and a backup does not hold them.
         expiring = now() - job.params["received_at"] > KEPT_FOR * 0.9
         if expiring or not StagedRows(job.tenant).holds(job.params["batch"]):
@@ -108,7 +114,7 @@ class Importer:
 
         def write(part: int) -> None:
             rows = staged.part(plan["batch"], plan["parts"], part)
-            Subjects(tenant).merge(people(rows), plan["received_at"])
+            Subjects(tenant).merge_import(people(rows))
 
         # Parts share no person, so one is put together while the store takes another.
         with _collector_paused(), ThreadPoolExecutor(_WRITERS) as writers:

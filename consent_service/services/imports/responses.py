@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 
 from consent_service.domain.person import Person, Response
 from consent_service.errors import InvalidError
@@ -9,7 +10,6 @@ from consent_service.services.imports.pipeline import Importer, Outcome, Plan, U
 from consent_service.services.inline_answers import stated_preferences
 from consent_service.services.instruments import get_instrument
 from consent_service.storage.staged_rows import Row
-from surveys.imports.report import Report
 from surveys.imports.responses import read_responses
 from surveys.instruments import ONBOARDING
 from surveys.scoring import scores
@@ -20,10 +20,10 @@ def import_responses(
 ) -> Outcome:
     if survey == ONBOARDING:
         raise InvalidError("onboarding sets limits, so it takes one person at a time", "survey")
-    instrument, report = get_instrument(tenant, survey), Report()
-    rows = read_responses(upload.file, instrument.on_points(points), report, upload.options)
+    instrument = get_instrument(tenant, survey)
+    read = partial(read_responses, upload.file, instrument.on_points(points))
     plan = {"survey": survey, "version": instrument.version, "points": points}
-    return importer.take(tenant, upload, plan, rows, report)
+    return importer.take(tenant, upload, plan, read)
 
 
 def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Person]]:
@@ -38,7 +38,7 @@ def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Perso
         if None in given:
             answers = {id: answer for id, answer in answers.items() if answer is not None}
         response = Response(
-            seen if at is None or at > edition else datetime.fromtimestamp(at, UTC),
+            seen if at is None else datetime.fromtimestamp(at, UTC),
             answers,
             scores(instrument, answers),
             stated_preferences(instrument, answers) if instrument.scenarios else (),

@@ -1,0 +1,78 @@
+"""Telling a corrected spelling from other words, by the letters alone and so in any language.
+
+In doubt a text counts as rewritten: that costs a question, and the other mistake costs a consent.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+
+import regex
+from rapidfuzz.distance import OSA
+
+_ACCENTS = regex.compile(r"[\u0300-\u036f\p{Cf}]")
+_WORD = regex.compile(r"\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+|[\p{Sc}%<>]")
+_HAN = regex.compile(r"\p{Han}")
+_HAN_NEGATIONS = frozenset("不无無非未没沒勿禁")
+_SMALL_WORD = 3
+_LONG_WORD = 8
+
+
+def spelling(text: str) -> str:
+    """Its letters and numbers, without case, accents, spacing and punctuation."""
+    return "".join(_words(text)).casefold()
+
+
+def is_correction(old: str, new: str) -> bool:
+    """Whether `new` only mends typos in `old`: slips within words, or a missing small word."""
+    if spelling(old) == spelling(new):
+        return True
+    before = [word for word, _ in groupby(word.casefold() for word in _words(old))]
+    written = [word for word, _ in groupby(_words(new))]
+    after = [word.casefold() for word in written]
+    inserted = 0
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        was, now = before[start:end], written[new_start:new_end]
+        if kind == "equal" or _are_mended(was, now):
+            continue
+        # Lower case rules out abbreviations such as AI. No word may go: it could be a "not".
+        small = (i for i, word in enumerate(now) if len(word) <= _SMALL_WORD and word.islower())
+        inserted += 1
+        if inserted > 1 or len(now) != len(was) + 1:
+            return False
+        if not any(_are_mended(was, now[:i] + now[i + 1 :]) for i in small):
+            return False
+    return True
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def _are_mended(old: Sequence[str], new: Sequence[str]) -> bool:
+    new = [word.casefold() for word in new]
+    if "".join(old) == "".join(new):
+        return True
+    return len(old) == len(new) and all(map(_is_mended, old, new))
+
+
+def _is_mended(old: str, new: str) -> bool:
+    if old == new:
+        return True
+    if old[0].isnumeric() or new[0].isnumeric():
+        return False
+    edits, length = OSA.distance(old, new), max(len(old), len(new))
+    if _HAN.search(old + new):
+        # This is a whole phrase, in which one character can be the negation.
+        negations = [[char for char in text if char in _HAN_NEGATIONS] for text in (old, new)]
+        return edits == 1 and length > _SMALL_WORD and negations[0] == negations[1]
+    if edits == 1 and sorted(old) == sorted(new):
+        return True
+    if length <= _SMALL_WORD:
+        # Across Europe's languages, small words in n are negations: not and now, nie and nun.
+        return edits == 1 and len(old) > 1 and old[0] == new[0] and old[0] not in "nн"
+    # Typos seldom touch a word's start, and opposites do: kein and ein, internal and external.
+    if length < _LONG_WORD:
+        return edits == 1 and (old[0] == new[0] or old == new[1:])
+    return (edits == 1 and old[1:] != new) or (edits == 2 and old[:2] == new[:2])
