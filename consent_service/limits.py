@@ -1,6 +1,7 @@
 """The service's limits on input. docs/configuration.md lists them for users."""
 
 JSON_BYTES = 4 * 2**20
+SCRIPT_BYTES = 2**19  # a banner's configuration that is not JSON
 JSON_DEPTH = 32
 JSON_VALUES = 150_000
 NAME_CHARACTERS = 200  # tenants, sites, subjects, setting ids and labels

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from flask import request
 from marshmallow import Schema, fields, post_load, pre_load, validate
 
 from consent_service import limits, platforms
@@ -10,6 +11,8 @@ from consent_service.api.fields import BoundedList, flag_field, name_field
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
+from consent_service.errors import MalformedError
+from consent_service.platforms.config_file import read_config_file
 from consent_service.services import advice, sites
 from consent_service.services.catalogues import save_import
 from consent_service.services.embedding import embed
@@ -103,14 +106,25 @@ class PageSchema(Schema):
 def save_site(query: dict[str, str], site: str) -> dict[str, Any]:
     """Create or replace a site
 
-    With `from`, the body is that platform's own configuration, and the reply's `guesses` lists
-    the categories to confirm. Revisions of the policy and people's choices are kept.
+    With `from`, the body is that platform's own configuration, as JSON or JavaScript, and the
+    reply's `guesses` lists the categories to confirm. Revisions of the policy and people's
+    choices are kept.
     """
-    body, guesses = load_site(site, json_body(), query.get("format"))
+    format = query.get("format")
+    body, guesses = load_site(site, _configuration(format), format)
     tenant = caller().tenant
     saved = save_import(tenant, site, body) if query else sites.save_site(tenant, site, **body)
     advice.prepare(saved)
     return vars(saved) | {"guesses": guesses}
+
+
+def _configuration(format: str | None) -> Any:
+    try:
+        return json_body()
+    except MalformedError:
+        if format is None:
+            raise
+        return read_config_file(request.get_data(), "body", format)
 
 
 def load_site(

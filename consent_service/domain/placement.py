@@ -1,7 +1,8 @@
 """What a setting is really about. Its wording counts as much as its declared category."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,13 @@ Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 # Cosine similarity to an example purpose; unrelated phrases stay under about 0.35.
 _ALIKE = 0.55
+# A purpose's title runs to a colon, the end of a sentence, or what it says that it remembers.
+_TITLE_END = re.compile(
+    r"[:;(]|\.\s|\b(?:whether|including|such as)\b|"
+    r"\b(?:choice|consent|preference)s? (?:about|for|on|to)\b",
+    re.IGNORECASE,
+)
+_ITALIAN_AD = re.compile(r"\bad(?= [aeiouh])", re.IGNORECASE)  # "to", before a vowel
 _EXAMPLES = [
     (category, example)
     for category, examples in vocabulary.EXAMPLE_PURPOSES.items()
@@ -64,13 +72,19 @@ def category_by_wording(text: str, embed: Embed) -> str | None:
 
 
 def wrongly_necessary(setting: Setting) -> bool:
-    """Whether the setting is marked necessary although it is advertising or a sale."""
+    """Whether the setting is marked necessary although it is advertising or a sale.
+
+    Its id, subcategory and title say what it is. A description may mention advertising, as that
+    of the cookie that holds a person's choices does.
+    """
     if not _declared_necessary(setting):
         return False
-    affirmed = vocabulary.DISCLAIMED.sub("", _wording(setting))
-    return (
-        setting.sale or _names_sale(setting, affirmed) or _named_category(affirmed) == "advertising"
+    title = _ITALIAN_AD.sub("", _TITLE_END.split(setting.purpose)[0])
+    names, affirmed = (
+        vocabulary.DISCLAIMED.sub("", _wording(each))
+        for each in (replace(setting, purpose=title), setting)
     )
+    return setting.sale or _names_sale(setting, affirmed) or _named_category(names) == "advertising"
 
 
 def _declared_necessary(setting: Setting) -> bool:

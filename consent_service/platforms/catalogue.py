@@ -1,11 +1,12 @@
 """A site's settings, from the configuration of its consent platform."""
 
+import json
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from consent_service.domain.placement import Embed
+from consent_service.domain.placement import Embed, wrongly_necessary
 from consent_service.domain.settings import Setting
 from consent_service.errors import InvalidError
 from consent_service.limits import SETTINGS_PER_SITE
@@ -21,7 +22,7 @@ from consent_service.platforms.formats import (
 )
 from consent_service.platforms.guessing import guess_category
 from consent_service.platforms.node import Node
-from consent_service.platforms.purposes import UNKNOWN
+from consent_service.platforms.purposes import UNKNOWN, categories_of
 
 _READERS: dict[str, Callable[[Node], list[Setting]]] = {
     "klaro": klaro.read,
@@ -44,6 +45,10 @@ _CORRECTABLE: dict[str, Callable[[Node], Any]] = {
     "sale": Node.flag,
     "sensitive": Node.flag,
 }
+_REFILINGS: tuple[dict[str, Any], ...] = (
+    {"subcategory": "necessary"},
+    {"purpose": "Keep the site working"},
+)
 
 
 @dataclass(frozen=True)
@@ -72,13 +77,14 @@ def read_catalogue(format: str, body: Any, embed: Embed) -> Catalogue:
     settings = _corrected(_READERS[format](_configuration(root)), root.get("corrections"))
     guesses = []
     for setting in settings.values():
+        _refuse_locked_advertising(setting)
         if setting.category == UNKNOWN:
             wording = ": ".join(filter(None, (setting.subcategory, setting.purpose)))
             category = guess_category(wording, embed)
             guesses.append(Guess(setting.id, wording, category))
             settings[setting.id] = replace(setting, category=category, unconfirmed=True)
     return Catalogue(
-        name=root.get("name").text() or None,
+        name=root.get("name").wording() or None,
         policy_url=root.get("policy_url").text() or None,
         settings=tuple(settings.values()),
         guesses=tuple(guesses),
@@ -111,5 +117,33 @@ def _corrected(read: list[Setting], corrections: Node) -> dict[str, Setting]:
         if not isinstance(correction.value, dict) or correction.value.keys() - _CORRECTABLE.keys():
             raise correction.error(f"Must be an object with any of {', '.join(_CORRECTABLE)}.")
         changes = {field: _CORRECTABLE[field](value) for field, value in correction.named()}
+        was_advertising = settings[name].category == "advertising"
         settings[name] = replace(settings[name], **changes)
+        if was_advertising and "necessary" in categories_of(settings[name]):
+            raise correction.error("This is advertising, which cannot be necessary.")
     return settings
+
+
+def _refuse_locked_advertising(setting: Setting) -> None:
+    if not wrongly_necessary(setting):
+        return
+    optional = {"category": "advertising", "recipient": "third_party"}
+    ways_out = [
+        f"To let people refuse it, unlock it in the banner, or add {_added(setting, optional)}."
+    ]
+    for correction in _REFILINGS:
+        if not wrongly_necessary(replace(setting, **correction)):
+            ways_out.append(
+                "If it is neither, like a tag manager that only loads what people allow, "
+                f"add {_added(setting, correction)}."
+            )
+            break
+    raise InvalidError(
+        f"{setting.id!r} is locked on but filed as advertising or a sale, which cannot be "
+        f"necessary. {' '.join(ways_out)}",
+        "body",
+    )
+
+
+def _added(setting: Setting, correction: dict[str, str]) -> str:
+    return f'"corrections": {json.dumps({setting.id: correction}, ensure_ascii=False)}'

@@ -1,31 +1,132 @@
-"""A configuration file as people save it."""
+"""A configuration file as people keep it: JSON, JavaScript, a page's scripts, or YAML."""
 
 import json
 import re
-from typing import IO, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
-from consent_service.errors import InvalidError
-from consent_service.limits import JSON_BYTES, JSON_DEPTH
+from consent_service.errors import InvalidError, MalformedError
+from consent_service.limits import JSON_BYTES, JSON_DEPTH, JSON_VALUES, SCRIPT_BYTES
+from consent_service.platforms.formats import c15t, cookieconsent, klaro
+from consent_service.platforms.node import Computed
+
+if TYPE_CHECKING:
+    from consent_service.platforms.javascript import Literal
+
+# The keys by which each format's configuration is known among a script's objects.
+_KEYS = {"klaro": klaro.KEYS, "cookieconsent": cookieconsent.KEYS, "c15t": c15t.KEYS}
+# The variable that Klaro reads, and the functions that start a banner.
+_STARTERS = {"klaroConfig", "setup", "run", "getOrCreateConsentRuntime"}
+_SCRIPT_TYPES = (None, "module", "text/javascript", "application/javascript")
+_MOST_SCRIPTS = 200
+_BARE_VALUE = re.compile(r"(?:\s|//[^\n]*+|/\*.*?\*/)*+[{\[]", re.DOTALL)
 
 
-def read_config_file(file: IO[bytes], name: str) -> Any:
-    """As JSON5: a configuration copied out of JavaScript has comments and unquoted keys."""
-    import pyjson5
-
-    content = file.read(JSON_BYTES + 1)
-    if len(content) > JSON_BYTES:
-        raise InvalidError(f"{name} is over the limit of {JSON_BYTES:,} bytes.")
+def read_config_file(content: bytes, name: str, format: str | None) -> Any:
+    """`name` is for messages. Nothing in the file is run."""
     try:
-        text = content.decode(json.detect_encoding(content))
-        return pyjson5.decode(text, JSON_DEPTH)
-    except UnicodeDecodeError as error:
-        raise InvalidError(f"{name} is not Unicode text: save it as UTF-8.") from error
-    except pyjson5.Json5NestingTooDeep as error:
-        raise InvalidError(f"{name} is nested over {JSON_DEPTH} deep.") from error
-    except pyjson5.Json5Exception as error:
-        near = re.search(r"near (\d+)", str(error.message))
-        line = text.count("\n", 0, int(near[1]) - 1 if near else None) + 1
-        raise InvalidError(
-            f"{name}, line {line}: not JSON. For a configuration with JavaScript in it, run "
-            "copy(JSON.stringify(config)) in the browser's console and save that."
-        ) from error
+        return _within_limits(_parsed(content, format))
+    except (InvalidError, MalformedError) as error:
+        raise type(error)(error.detail, name) from None
+    except RecursionError:
+        raise InvalidError(f"is nested more than {JSON_DEPTH} deep", name) from None
+    except UnicodeError:
+        raise InvalidError("is not Unicode text: save it as UTF-8", name) from None
+
+
+def _parsed(content: bytes, format: str | None) -> Any:
+    if len(content) > JSON_BYTES:
+        raise InvalidError(f"is over the limit of {JSON_BYTES:,} bytes")
+    text = content.decode(json.detect_encoding(content))
+    with suppress(ValueError):
+        return json.loads(text)
+    if len(content) > SCRIPT_BYTES:
+        raise MalformedError(f"is not valid JSON, and a script may have {SCRIPT_BYTES:,} bytes")
+    if format == "fideslang" and not _BARE_VALUE.match(text):
+        return _yaml(text)
+    from consent_service.platforms.javascript import objects_in
+
+    if _BARE_VALUE.match(text):  # JSON with comments or unquoted keys
+        return objects_in(f"({{value: {text.rstrip().rstrip(';')}\n}})")[-1].members.get("value")
+    source = _scripts(text) if text.lstrip().startswith("<") else text
+    return _configuration(objects_in(source), _KEYS.get(format or "", ()))
+
+
+def _yaml(text: str) -> Any:
+    import yaml
+
+    depth = 0
+    try:
+        for event in yaml.parse(text, yaml.CSafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > JSON_DEPTH:
+                raise RecursionError
+            if isinstance(event, yaml.AliasEvent):  # a few lines of them can fill the memory
+                raise InvalidError(f"write out what *{event.anchor} stands for")
+        return yaml.load(text, yaml.CSafeLoader)
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f"line {mark.line + 1}: " if mark else ""
+        raise MalformedError(f"{line}neither JSON nor YAML") from None
+
+
+def _scripts(page: str) -> str:
+    """Each script stays on its own lines of the page."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    pieces: list[str] = []
+    rest = page.replace("\r\n", "\n")
+    for script in LexborHTMLParser(page).css("script")[:_MOST_SCRIPTS]:
+        if (text := script.text()) and script.attributes.get("type") in _SCRIPT_TYPES:
+            before, _, rest = rest.partition(text)
+            pieces += ["\n" * max(before.count("\n"), bool(pieces)), text]
+    return "".join(pieces)
+
+
+def _configuration(objects: list["Literal"], keys: tuple[str, ...]) -> dict[str, Any]:
+    holding = [each for each in objects if any(each.members.get(key) for key in keys)]
+    if keys == klaro.KEYS:  # vanilla-cookieconsent's services are an object, and Klaro's a list
+        holding = [each for each in holding if not isinstance(each.members.get(keys[0]), dict)]
+    started = [each for each in holding if _STARTERS.intersection(each.uses)]
+    # Handlers build objects with the same keys, to report what was accepted.
+    written = [each for each in holding if _listed(each, keys)]
+    inner = {id(value) for each in written for value in each.members.values()}
+    found = started or [each for each in written if id(each.members) not in inner] or holding
+    if not found:
+        wanted = f"no object with {keys[0]!r}" if keys else "no JSON"
+        raise InvalidError(f"holds {wanted}; is it of another format?")
+    if len({_listed(each, keys) for each in found}) > 1:
+        lines = " and ".join(str(each.line) for each in found[:3])
+        raise InvalidError(f"holds different configurations, on lines {lines}; keep one")
+    return found[-1].members
+
+
+def _listed(literal: "Literal", keys: tuple[str, ...]) -> frozenset[str]:
+    """The names of its services or categories. One banner in two languages has the same."""
+    lists = (literal.members.get(key) for key in keys)
+    entries = (entry for each in lists if isinstance(each, dict | list) for entry in each)
+    names = (entry.get("name", "") if isinstance(entry, dict) else entry for entry in entries)
+    return frozenset(name for name in names if isinstance(name, str))
+
+
+def _within_limits(config: Any) -> Any:
+    """A copy of plain values. In a script, a value can recur without end."""
+    left = JSON_VALUES
+
+    def copy(value: Any, depth: int) -> Any:
+        nonlocal left
+        left -= 1
+        if left < 0:
+            raise InvalidError(f"has more than {JSON_VALUES:,} values")
+        if depth > JSON_DEPTH:
+            raise RecursionError
+        if isinstance(value, dict):
+            return {str(key): copy(member, depth + 1) for key, member in value.items()}
+        if isinstance(value, list):
+            return [copy(element, depth + 1) for element in value]
+        if isinstance(value, str):
+            value.encode()  # a lone surrogate could not be stored
+        return Computed(value.line, value.source) if isinstance(value, Computed) else value
+
+    return copy(config, 0)

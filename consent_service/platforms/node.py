@@ -1,9 +1,21 @@
 """Other people's JSON, read leniently, with errors that name the field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from consent_service.errors import InvalidError
+
+
+@dataclass(frozen=True)
+class Computed:
+    """Stands where a script's value is known only once the script runs."""
+
+    line: int
+    source: str = field(repr=False)
+
+
+# The key of members that are computed, as in `{...others}`.
+COMPUTED_MEMBERS = "..."
 
 
 @dataclass(frozen=True)
@@ -17,6 +29,11 @@ class Node:
         return self.value is not None
 
     def error(self, detail: str) -> InvalidError:
+        if isinstance(self.value, Computed):
+            detail = (
+                f"Line {self.value.line} computes this as the page runs. Write the value out, or "
+                "run copy(JSON.stringify(config)) in the browser's console and import that."
+            )
         return InvalidError(detail, self.path or "body")
 
     def get(self, *keys: str) -> "Node":
@@ -25,10 +42,25 @@ class Node:
         key = next((key for key in keys if members.get(key) is not None), keys[0])
         return self._child(key, members.get(key))
 
+    def members(self, *first: str) -> list["Node"]:
+        """An object's members, beginning with those under the keys `first`."""
+        members = self.value if isinstance(self.value, dict) else {}
+        keys = dict.fromkeys((*first, *members))
+        return [self._child(key, members[key]) for key in keys if key in members]
+
     def text(self) -> str:
-        if isinstance(self.value, (bool, dict, list)):
+        if isinstance(self.value, (bool, dict, list, Computed)):
             raise self.error("Must be text.")
         return str(self.value).strip() if self else ""
+
+    def wording(self) -> str:
+        """Text that can be done without, as when a script looks up its translation."""
+        return "" if isinstance(self.value, Computed) else self.text()
+
+    def script(self) -> str:
+        """The source of a function, or of a script given as text."""
+        value = self.value.source if isinstance(self.value, Computed) else self.value
+        return value if isinstance(value, str) else ""
 
     def flag(self) -> bool:
         if self.value not in (None, True, False):
@@ -55,6 +87,8 @@ class Node:
         if isinstance(self.value, dict):
             if "" in self.value:
                 raise self.error("Holds an empty name.")
+            if isinstance(self.value.get(COMPUTED_MEMBERS), Computed):
+                raise Node(self.value[COMPUTED_MEMBERS], self.path).error("")
             return [(name, self._child(name, value)) for name, value in self.value.items()]
         return [(entry.name(*name_keys), entry) for entry in self.elements()]
 

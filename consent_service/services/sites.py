@@ -118,7 +118,8 @@ def check_settings(settings: Sequence[Setting]) -> None:
             raise InvalidError(f"{setting.id!r} is used twice", f"settings.{index}.id")
         if wrongly_necessary(setting):
             raise InvalidError(
-                f"{setting.id!r} is advertising or a sale, which cannot be necessary",
+                f"{setting.id!r} is advertising or a sale, which cannot be necessary; give it "
+                "another category or, if it is neither, a purpose that starts with what it does",
                 f"settings.{index}.category",
             )
 

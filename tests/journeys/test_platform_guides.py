@@ -47,6 +47,19 @@ def test_a_site_with_no_catalogue_gets_one_from_its_policy(api):
     assert missing not in api.ok("GET", "/v1/sites/shop/disagreements")["disagreements"]
 
 
+def test_a_banners_own_script_is_a_body(api):
+    def put(script):
+        return api.put("/v1/sites/shop?from=klaro", data=script)
+
+    services = "{name: 'ga', purposes: ['analytics', 'marketing'], cookies: [/^_ga/]}, "
+    services += "{name: 'matomo', purposes: ['analytics'], callback() {}}"
+    assert put(f"var klaroConfig = {{services: [{services}]}};").status_code == 200
+    assert put("var klaroConfig = {services: [").status_code == 400
+    body = {"choices": {"ga": "deny", "matomo": "allow"}}
+    reply = api.ok("POST", "/v1/sites/shop/recommendations?format=consent-mode", body)
+    assert reply["platform"]["analytics_storage"] == "denied"
+
+
 def test_a_tc_string_is_stored_as_choices(api):
     importing, advising = snippets("platforms/tcf.md", "sh")
     run_shell(importing, api)

@@ -5,6 +5,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
+from consent_service.limits import JSON_BYTES
 from consent_service.platforms import CATALOGUE_FORMATS, Guess
 from consent_service.platforms.config_file import read_config_file
 
@@ -30,7 +31,7 @@ def read_site(
     from consent_service.api.problems import by_field
     from consent_service.api.sites import load_site
 
-    body = read_config_file(file, file.name)
+    body = read_config_file(file.read(JSON_BYTES + 1), file.name, format)
     if format is None and not (isinstance(body, dict) and "settings" in body):
         raise click.UsageError(
             f"Say with --from what {file.name} is: {', '.join(CATALOGUE_FORMATS)}."

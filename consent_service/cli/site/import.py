@@ -23,7 +23,10 @@ def command(
     policy_url: str | None,
     as_json: bool,
 ) -> None:
-    """Create or replace a site from a JSON FILE, and show the purposes that had to be guessed."""
+    """Create or replace a site from FILE, and show the purposes that had to be guessed.
+
+    FILE is JSON, a banner's own JavaScript, or Fideslang's YAML. Nothing in it is run.
+    """
     from consent_service.api.fields import is_name
     from consent_service.runtime.stores import connected
     from consent_service.services import sites

@@ -1,7 +1,7 @@
 """c15t: five fixed categories, of which a site shows some."""
 
 from consent_service.domain.settings import Setting
-from consent_service.platforms.node import Node
+from consent_service.platforms.node import Computed, Node
 from consent_service.platforms.panel import Panel
 from consent_service.platforms.purposes import banner_setting, category_switches
 
@@ -14,6 +14,7 @@ _CATEGORIES = {
 }
 _SWITCH_OF = {category: name for name, (category, _, _) in _CATEGORIES.items()}
 _LISTS = ("consentCategories", "initialConsentCategories", "initialGDPRTypes", "categories")
+KEYS = (*_LISTS[:-1], "scripts", "store", "options")
 
 
 def read(config: Node) -> list[Setting]:
@@ -22,6 +23,9 @@ def read(config: Node) -> list[Setting]:
     listed = options.get(*_LISTS) or store.get(*_LISTS)
     # c15t also shows the category of every script that it loads.
     scripts = (options.get("scripts") or store.get("scripts")).elements()
+    for script in scripts:
+        if isinstance(script.value, Computed) and not listed:
+            raise script.error("")
     shown = [pair for script in scripts for pair in _conditions(script.get("category"))]
     if listed or not shown:
         shown = (listed or options.listing(*_LISTS)).named("name") + shown
@@ -45,8 +49,8 @@ def _setting(name: str, text: Node) -> Setting:
     return banner_setting(
         name,
         category,
-        text.get("title").text() or title,
-        text.get("description").text() or description,
+        text.get("title").wording() or title,
+        text.get("description").wording() or description,
     )
 
 

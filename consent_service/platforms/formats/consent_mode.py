@@ -1,9 +1,12 @@
 """Google Consent Mode v2: seven signals."""
 
+import re
+
 from consent_service.domain.settings import Setting
 from consent_service.platforms.panel import Panel
 from consent_service.platforms.purposes import categories_of
 
+_SECURITY = "security_storage"
 _SIGNALS = {
     "ad_storage": "advertising",
     "ad_user_data": "advertising",
@@ -11,17 +14,48 @@ _SIGNALS = {
     "analytics_storage": "analytics",
     "functionality_storage": "functional",
     "personalization_storage": "personalization",
-    "security_storage": "necessary",
+    _SECURITY: "necessary",
 }
+_SECURITY_WORDS = re.compile(
+    r"s[eé]curit|sicherheit|fraud|betrug|captcha|authenti[cf]i?[ack]", re.I
+)
+_GRANT = re.compile(rf"""\b({"|".join(_SIGNALS)})\W{{1,20}}granted\b""")
+
+
+def granted_by(script: str) -> list[str]:
+    """The signals that a banner's own script grants."""
+    return list(dict.fromkeys(_GRANT.findall(script)))
 
 
 def switches(setting: Setting) -> tuple[str, ...]:
-    if setting.id in _SIGNALS:
-        return (setting.id,)
-    categories = categories_of(setting)
-    return tuple(signal for signal, category in _SIGNALS.items() if category in categories)
+    guessed = _SIGNALS.items() if setting.unconfirmed else ()
+    likely = (signal for signal, category in guessed if category == setting.category)
+    return tuple(dict.fromkeys((*_served(setting), *likely)))
 
 
 def write(panel: Panel) -> dict[str, str]:
-    states = panel.states("security_storage", tuple(_SIGNALS))
+    states = {signal: _granted(panel, signal) for signal in _SIGNALS}
     return {signal: "granted" if on else "denied" for signal, on in states.items()}
+
+
+def _granted(panel: Panel, signal: str) -> bool:
+    if signal not in panel:
+        return signal == _SECURITY
+    # A guessed category can deny its signal, but is no ground for granting it.
+    return panel.on(signal) and any(signal in _served(each) for each in panel[signal].settings)
+
+
+def _served(setting: Setting) -> list[str]:
+    if setting.id in _SIGNALS:
+        return [setting.id]
+    categories, scripted = categories_of(setting), setting.platform.get("signals")
+    served = [signal for signal, category in _SIGNALS.items() if category in categories]
+    if "necessary" in categories:
+        return served
+    # Other purposes' descriptions often promise security in passing.
+    described = setting.purpose if setting.category == "functional" else ""
+    if _SECURITY_WORDS.search(f"{setting.id} {setting.category} {setting.subcategory} {described}"):
+        served.append(_SECURITY)
+    if isinstance(scripted, list):
+        served += [signal for signal in _SIGNALS if signal in scripted]
+    return served

@@ -1,18 +1,21 @@
-"""vanilla-cookieconsent 3: a switch for each category, and for each service within one."""
+"""vanilla-cookieconsent: a switch for each category, and for each service within one."""
 
 from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from consent_service.domain.settings import Setting
-from consent_service.platforms.node import Node
+from consent_service.platforms.node import Computed, Node
 from consent_service.platforms.panel import Panel
 from consent_service.platforms.purposes import UNKNOWN, banner_setting, familiar_category
 
 _FORMAT = "cookieconsent"
+KEYS = ("categories", "languages")  # "languages" in version 2
 
 
 def read(config: Node) -> list[Setting]:
+    if config.get("languages") and not config.get("categories"):
+        return _read_version_2(config)
     sections = _sections(config.get("language"))
     settings = [
         setting
@@ -52,8 +55,11 @@ def _position(setting: Setting) -> tuple[str, str]:
 
 
 def _settings(name: str, entry: Node, section: Node) -> list[Setting]:
-    title, description = section.get("title").text(), section.get("description").text()
-    category = "necessary" if entry.get("readOnly").flag() else familiar_category(name)
+    if isinstance(entry.value, Computed):
+        raise entry.error("")
+    title, description = section.get("title").wording(), section.get("description").wording()
+    locked = entry.get("readOnly", "readonly").flag()
+    category = "necessary" if locked else familiar_category(name)
     if category == UNKNOWN:
         category = familiar_category(title)
     position = {"format": _FORMAT, "category": name}
@@ -61,7 +67,7 @@ def _settings(name: str, entry: Node, section: Node) -> list[Setting]:
         banner_setting(
             key,
             category,
-            service.get("label").text(),
+            service.get("label").wording(),
             description,
             subcategory=name,
             service=True,
@@ -73,6 +79,21 @@ def _settings(name: str, entry: Node, section: Node) -> list[Setting]:
 
 
 def _sections(language: Node) -> dict[str, Node]:
-    translation = language.get("translations").get("en", language.get("default").text())
-    sections = translation.get("preferencesModal").get("sections").elements()
-    return {section.get("linkedCategory").text(): section for section in sections}
+    """For each category, its section in English, or else in the default or any language."""
+    translations = language.get("translations").members("en", language.get("default").wording())
+    return {
+        section.get("linkedCategory").wording(): section
+        for translation in reversed(translations)
+        for section in translation.get("preferencesModal").get("sections").elements()
+    }
+
+
+def _read_version_2(config: Node) -> list[Setting]:
+    """There a category is the toggle of a block of text."""
+    found: dict[str, list[Setting]] = {}
+    for language in config.get("languages").members("en", config.get("current_lang").wording()):
+        for block in language.get("settings_modal").get("blocks").elements():
+            if toggle := block.get("toggle"):
+                name = toggle.name("value")
+                found.setdefault(name, _settings(name, toggle, block))
+    return [setting for settings in found.values() for setting in settings]

@@ -1,13 +1,16 @@
 """The W3C Data Privacy Vocabulary: purposes as terms, prefixed names or IRIs, also in JSON-LD."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from consent_service.domain.settings import Setting
 from consent_service.domain.vocabulary import plain_words
+from consent_service.limits import JSON_DEPTH, SETTINGS_PER_SITE
 from consent_service.platforms.node import Node
-from consent_service.platforms.purposes import UNKNOWN
+from consent_service.platforms.purposes import UNKNOWN, merged
 
-# The purposes that a website asks for. DPV does not say that any is necessary.
+# The purposes that a website asks for. None is necessary in itself.
 _TERMS = {
     "advertising": """Advertising DirectMarketing Marketing PersonalisedAdvertising
         PoliticalCampaign PublicRelations RecruitmentAdvertising RecruitmentTargetedAdvertising
@@ -28,58 +31,116 @@ _TERMS = {
     "sale": "SellDataToThirdParties SellInsightsFromData",
 }
 _CATEGORIES = {term.lower(): name for name, terms in _TERMS.items() for term in terms.split()}
-_PURPOSE = (
-    "dpv:hasPurpose",
-    "hasPurpose",
-    "https://w3id.org/dpv#hasPurpose",
-    "purposes",
-    "purpose",
-    "terms",
+
+# Properties, by their names without a prefix.
+_PURPOSE = ("hasPurpose", "purposes", "purpose", "terms")
+_DATA = ("hasPersonalData", "hasData", "personal_data", "data")
+_PROCESSES = ("@graph", "hasProcess", "hasPersonalDataHandling", "hasService", "processes")
+_RECIPIENT = ("hasRecipient", "recipient")
+_OTHER_PARTY = (
+    *("hasRecipientThirdParty", "hasRecipientDataController", "hasDataImporter", "hasThirdParty"),
+    *("hasDataProcessor", "hasDataSubProcessor", "hasJointDataControllers"),
 )
-_DATA = (
-    "dpv:hasPersonalData",
-    "hasPersonalData",
-    "https://w3id.org/dpv#hasPersonalData",
-    "personal_data",
-    "data",
-)
-_RECIPIENT = ("dpv:hasRecipient", "hasRecipient", "https://w3id.org/dpv#hasRecipient", "recipient")
-_PROCESSES = ("@graph", "dpv:hasProcess", "hasProcess", "processes")
-_TERM = ("@id", "@type", "term", "iri", "id", *_PURPOSE)
-_OURSELVES = ("datacontroller", "firstparty", "first_party")
+_KINDS = ("@id", "term", "iri", "id", "@value", "@type", "type", "broader", "subClassOf")
+
+_OURSELVES = {"datacontroller", "firstparty", "first_party", "datasubject"}
+_DISCLOSURES = {"disclose", "disclosebytransmission", "disseminate", "makeavailable", "share"}
+_SENSITIVE = {"sensitivepersonaldata", "specialcategorypersonaldata", "sensitivedata"}
+_NOTHING = Setting("", "", UNKNOWN)
 
 
 def read(config: Node) -> list[Setting]:
-    data: dict[str, list[str]] = {}
-    shared = set()
-    for process in config.get(*_PROCESSES).elements() or config.elements():
-        purposes = process.get(*_PURPOSE) if isinstance(process.value, dict) else process
-        for purpose in purposes.elements():
-            term = _term(purpose)
-            fields = purpose.get(*_DATA) or process.get(*_DATA)
-            data.setdefault(term, []).extend(_words(_term(field)) for field in fields.elements())
-            recipients = (purpose.get(*_RECIPIENT) or process.get(*_RECIPIENT)).elements()
-            if any(_term(recipient).lower() not in _OURSELVES for recipient in recipients):
-                shared.add(term)
-    if not data:
-        raise config.get("purposes").error("Must list at least one purpose.")
-    return [_setting(term, fields, term in shared) for term, fields in data.items()]
-
-
-def _setting(term: str, fields: list[str], shared: bool) -> Setting:
-    category = _CATEGORIES.get(term.lower(), UNKNOWN)
-    return Setting(
-        id=term,
-        purpose=_words(term).capitalize(),
-        category=category,
-        data_fields=tuple(dict.fromkeys(fields)),
-        recipient="third_party" if shared or category == "sale" else "first_party",
-        sale=category == "sale",
+    """One setting for each purpose, however many processes have it."""
+    graph = _Graph(config)
+    settings = merged(
+        setting for process in config.elements() for setting in graph.settings(process, _NOTHING)
     )
+    if not settings:
+        raise config.get("purposes").error("Must list at least one purpose.")
+    return settings
 
 
-def _term(node: Node) -> str:
-    return re.split("[#:/]", node.name(*_TERM).rstrip("/"))[-1]
+class _Graph:
+    """A document whose nodes may stand inside each other, or refer to each other by `@id`."""
+
+    def __init__(self, config: Node) -> None:
+        nodes = (node for top in config.elements() for node in (top, *top.get("@graph").elements()))
+        self._by_id = {node.get("@id").text(): node for node in nodes if node.get("@id")}
+        self._visited: set[tuple[str, Setting]] = set()
+
+    def settings(self, process: Node, inherited: Setting, depth: int = 0) -> Iterator[Setting]:
+        """A process passes its data and recipients on to the processes inside it."""
+        if not isinstance(process.value, dict):
+            yield self._setting(process, inherited)
+            return
+        if (process.path, inherited) in self._visited:
+            return
+        if depth > JSON_DEPTH or len(self._visited) > SETTINGS_PER_SITE * 10:
+            raise process.error("Too many processes are nested in each other.")
+        self._visited.add((process.path, inherited))
+        stated = self._with_properties(inherited, process)
+        for purpose in _values(process, *_PURPOSE):
+            yield self._setting(purpose, stated)
+        for inner in _values(process, *_PROCESSES):
+            yield from self.settings(self._resolved(inner), stated, depth + 1)
+
+    def _setting(self, purpose: Node, stated: Setting) -> Setting:
+        if inner := _values(purpose, *_PURPOSE):  # {"purpose": term, "data": [...]}
+            return self._setting(inner[0], self._with_properties(stated, purpose))
+        terms = self._terms(purpose)
+        known = (_CATEGORIES[term.lower()] for term in terms if term.lower() in _CATEGORIES)
+        category = next(known, UNKNOWN)
+        setting = self._with_properties(stated, self._resolved(purpose))
+        return replace(
+            setting,
+            id=terms[0],
+            purpose=_words(terms[0]).capitalize(),
+            category=category,
+            recipient="third_party" if category == "sale" else setting.recipient,
+            sale=category == "sale",
+        )
+
+    def _with_properties(self, setting: Setting, node: Node) -> Setting:
+        data = [self._terms(each) for each in _values(node, *_DATA)]
+        # A controller that is named, and only typed as one, may be another company.
+        recipients = _values(node, *_RECIPIENT)
+        shared = (
+            any(each.value for each in _values(node, *_OTHER_PARTY))
+            or any(self._terms(each)[0].lower() not in _OURSELVES for each in recipients)
+            or any(self._is(each, _DISCLOSURES) for each in _values(node, "hasProcessing"))
+        )
+        sensitive = any(self._is(each, _SENSITIVE) for each in _values(node, *_DATA))
+        fields = (*setting.data_fields, *(_words(terms[0]) for terms in data))
+        return replace(
+            setting,
+            data_fields=tuple(dict.fromkeys(fields)),
+            recipient="third_party" if shared else setting.recipient,
+            sensitive=setting.sensitive or sensitive,
+        )
+
+    def _is(self, node: Node, kinds: set[str]) -> bool:
+        return any(term.lower() in kinds for term in self._terms(node))
+
+    def _terms(self, node: Node) -> list[str]:
+        """A node's own name, then those of its types and broader terms."""
+        node = self._resolved(node)
+        names = [each for key in _KINDS for each in _values(node, key)] or [node]
+        terms = [name.name("@id") for name in names]
+        return [_local(term) for term in terms if not term.startswith("_:")] or terms
+
+    def _resolved(self, node: Node) -> Node:
+        reference = node.get("@id").value if len(node.members()) == 1 else node.value
+        return self._by_id.get(reference, node) if isinstance(reference, str) else node
+
+
+def _values(node: Node, *properties: str) -> list[Node]:
+    members = node.named() if isinstance(node.value, dict) else []
+    return [each for key, its in members if _local(key) in properties for each in its.elements()]
+
+
+def _local(name: str) -> str:
+    """A term without its prefix or namespace."""
+    return re.split("[#:/]", name.rstrip("/"))[-1]
 
 
 def _words(term: str) -> str:

@@ -1,10 +1,9 @@
 """Fideslang: data uses, alone or as a system's privacy declarations."""
 
-from dataclasses import replace
-
 from consent_service.domain.settings import Setting
+from consent_service.domain.vocabulary import plain_words
 from consent_service.platforms.node import Node
-from consent_service.platforms.purposes import MAX_WORDING, UNKNOWN
+from consent_service.platforms.purposes import MAX_WORDING, UNKNOWN, merged
 
 # A key takes the entry of its nearest ancestor.
 _CATEGORIES = {
@@ -19,44 +18,53 @@ _CATEGORIES = {
     "personalize": "personalization",
 }
 _DECLARATIONS = ("privacy_declarations", "data_uses", "data_use", "purposes", "terms")
+_BASES = ("legal_basis_for_processing", "legal_basis", "special_category_legal_basis")
+_SHARED = "shared_categories"
+_NOBODY = ("", "none", "n/a")
 
 
 def read(config: Node) -> list[Setting]:
     """One setting for each data use, however many systems declare it."""
-    systems = config.get("system", "systems").elements() or [config]
-    settings: dict[str, Setting] = {}
-    for system in systems:
-        entries = config.listing(*_DECLARATIONS) if system is config else system.get(*_DECLARATIONS)
-        for key, entry in entries.named("data_use", "fides_key"):
-            setting = _setting(
-                key, entry, entry.get("data_categories") or config.get("data_categories")
-            )
-            settings[key] = _merged(settings[key], setting) if key in settings else setting
-    return list(settings.values())
+    systems = config.get("system", "systems").elements()
+    declared = [(system, system.get(*_DECLARATIONS)) for system in systems]
+    return merged(
+        _setting(key, entry, system)
+        for system, entries in declared or [(config, config.listing(*_DECLARATIONS))]
+        for key, entry in entries.named("data_use", "fides_key")
+    )
 
 
-def _setting(key: str, entry: Node, data: Node) -> Setting:
+def _setting(key: str, entry: Node, system: Node) -> Setting:
     parts = key.split(".")
     ancestors = (".".join(parts[:length]) for length in range(min(len(parts), 4), 0, -1))
     category = next((_CATEGORIES[name] for name in ancestors if name in _CATEGORIES), UNKNOWN)
+    # What rests on consent can be refused, whatever it is called.
+    if category == "necessary" and any("consent" in entry.get(b).text().lower() for b in _BASES):
+        category = "functional"
     title = entry.get("name").text() or _words(key).capitalize()
-    shared = "third_party" in key or entry.get("data_shared_with_third_parties").flag()
+    data = (entry.get("data_categories") or system.get("data_categories"), entry.get(_SHARED))
+    fields = (_data_field(name) for each in data for name, _ in each.named("fides_key"))
     return Setting(
         id=key,
         purpose=title[:MAX_WORDING],
         category=category,
-        data_fields=tuple(_data_field(name) for name, _ in data.named("fides_key")),
-        recipient="third_party" if shared else "first_party",
+        data_fields=tuple(dict.fromkeys(fields)),
+        recipient="third_party" if _is_shared(key, entry, system) else "first_party",
         subcategory=_words(key),
+        sensitive=entry.get("processes_special_category_data").flag(),
     )
 
 
-def _merged(first: Setting, second: Setting) -> Setting:
-    shared = "third_party" in (first.recipient, second.recipient)
-    return replace(
-        first,
-        data_fields=tuple(dict.fromkeys(first.data_fields + second.data_fields)),
-        recipient="third_party" if shared else "first_party",
+def _is_shared(key: str, entry: Node, system: Node) -> bool:
+    others = (
+        *(entry.get(name) for name in ("third_parties", _SHARED)),
+        *(system.get(name) for name in ("vendor_id", "joint_controller_info")),
+    )
+    return (
+        "third_party" in key
+        or entry.get("data_shared_with_third_parties").flag()
+        or any(each.value and str(each.value).strip().lower() not in _NOBODY for each in others)
+        or plain_words(system.get("system_type").text()) == "third party"
     )
 
 

@@ -1,14 +1,17 @@
 """Klaro: one switch for each service."""
 
 from consent_service.domain.settings import Setting
+from consent_service.platforms.formats.consent_mode import granted_by
 from consent_service.platforms.node import Node
 from consent_service.platforms.panel import Panel
 from consent_service.platforms.purposes import banner_setting, familiar_category
 
+KEYS = ("services", "apps")  # "apps" before Klaro 0.7
+
 
 def read(config: Node) -> list[Setting]:
-    services = config.listing("services", "apps")  # "apps" before Klaro 0.7
-    return [_setting(name, service, config) for name, service in services.named("name")]
+    services = config.listing(*KEYS).named("name")
+    return [_setting(name, service, config) for name, service in services]
 
 
 def switches(setting: Setting) -> tuple[str, ...]:
@@ -25,13 +28,14 @@ def _setting(name: str, service: Node, config: Node) -> Setting:
     required = (service.get("required") or config.get("required")).flag()
     texts = (
         service,
-        _translation(service, config),
-        _translation(config, config).get(name),
+        *_translations(service, config),
+        *(translation.get(name) for translation in _translations(config, config)),
     )
     title, description = (
-        next(filter(None, (text.get(key).text() for text in texts)), "")
+        next(filter(None, (text.get(key).wording() for text in texts)), "")
         for key in ("title", "description")
     )
+    signals = granted_by(service.get("onAccept").script())
     return banner_setting(
         name,
         "necessary" if required else familiar_category(*purposes),
@@ -39,9 +43,10 @@ def _setting(name: str, service: Node, config: Node) -> Setting:
         description,
         subcategory=", ".join(purposes),
         service=True,
+        platform={"signals": signals} if signals else None,
     )
 
 
-def _translation(owner: Node, config: Node) -> Node:
-    """English where there is some, since that is what wording is placed by; zz is the fallback."""
-    return owner.get("translations").get("en", config.get("lang").text(), "zz")
+def _translations(owner: Node, config: Node) -> list[Node]:
+    """English first, since that is what wording is placed by; zz is Klaro's fallback."""
+    return owner.get("translations").members("en", config.get("lang").wording(), "zz")

@@ -1,8 +1,10 @@
 """OneTrust: cookie groups, of which C0001 to C0005 are standard."""
 
 import re
+from dataclasses import replace
 
 from consent_service.domain.settings import Setting
+from consent_service.platforms.formats.vendor_list import PURPOSES
 from consent_service.platforms.node import Node
 from consent_service.platforms.panel import Panel
 from consent_service.platforms.purposes import (
@@ -28,6 +30,9 @@ _SWITCH_OF = {
     "advertising": "C0004",
 }
 _GROUP_ID = re.compile(r"C\d{4}", re.IGNORECASE)
+# The groups that OneTrust makes for IAB TCF, such as IAB2V2_4 and ISPV2_2.
+_TCF_GROUP = re.compile(r"(IAB|ISP|IFE)2?V2_(\d{1,2})")
+_TCF_WITHOUT_CHOICE = {"ISP": "TCF special purpose", "IFE": "TCF feature"}
 _ID_KEYS = ("CustomGroupId", "OptanonGroupId", "id")
 
 
@@ -65,11 +70,23 @@ def _setting(name: str, group: Node) -> Setting:
     own_title = group.get("GroupName", "name").text()
     named = familiar_category(own_title or name)
     # A site may rename a standard group, which can make it stricter or of another kind.
-    if group.get("Status").text().lower() == "always active":
-        category = "necessary"
-    elif named not in (UNKNOWN, category) and category not in ("necessary", "advertising"):
+    if named not in (UNKNOWN, category) and category not in ("necessary", "advertising"):
         category, description = named, ""
+    title = own_title or title
     description = group.get("GroupDescription", "description").text() or description
-    return banner_setting(
-        name, category, own_title or title, description, platform={"format": _FORMAT}
+    tcf = _TCF_GROUP.fullmatch(name)
+    if tcf and tcf[1] in _TCF_WITHOUT_CHOICE:
+        # TCF's rules let nobody refuse these, though one is called "Deliver advertising".
+        category, title, description = "necessary", f"{_TCF_WITHOUT_CHOICE[tcf[1]]} {tcf[2]}", title
+    elif tcf:
+        category = PURPOSES.get(int(tcf[2]), UNKNOWN)
+    locked = group.get("Status").text().lower() == "always active"
+    setting = banner_setting(
+        name,
+        "necessary" if locked else category,
+        title,
+        description,
+        subcategory=category if locked and category == "advertising" else "",
+        platform={"format": _FORMAT},
     )
+    return replace(setting, recipient="third_party") if tcf else setting

@@ -17,7 +17,7 @@ from consent_service.api.fields import is_name
 from consent_service.api.overrules import PeriodSchema
 from consent_service.api.problems import by_field
 from consent_service.api.sites import SiteSchema, load_site
-from consent_service.errors import InvalidError, NotFoundError
+from consent_service.errors import InvalidError, MalformedError, NotFoundError
 from consent_service.platforms.config_file import read_config_file
 from consent_service.services import policies, sites
 from consent_service.services.overrules import overrule_report
@@ -43,7 +43,7 @@ def new() -> ResponseReturnValue:
     try:
         if request.method == "POST":
             return _add_site(request.form)
-    except InvalidError as error:
+    except (InvalidError, MalformedError) as error:
         errors = [str(error)]
     except ValidationError as error:
         errors = [f"{each['field']}: {each['detail']}" for each in by_field(error.messages, ())]
@@ -85,7 +85,7 @@ def _add_site(form: Mapping[str, str]) -> Response:
 
 
 def _imported(site_id: str, file: FileStorage, format: str | None) -> dict[str, Any]:
-    config = read_config_file(file.stream, str(file.filename))
+    config = read_config_file(file.read(limits.JSON_BYTES + 1), str(file.filename), format)
     if format is None and not (isinstance(config, dict) and "settings" in config):
         raise InvalidError(f"say whose configuration {file.filename} is", "format")
     return load_site(site_id, config, format)[0]

@@ -31,9 +31,9 @@ def test_files_as_people_save_them(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"{\nservices: [{name: 'a',\ncallback: function () {}}]}", "line 3: not JSON"),
+        (b"{\nservices: [{name: 'a',\ncallback: function ( {}}]}", "neither JSON nor JavaScript"),
         (CONFIG.encode("cp1252"), "save it as UTF-8"),
-        (b"[" * 100, "nested"),
+        (b"[" * 100 + b"]" * 100, "nested"),
         (b'{"services": [{"name": "a\\nb"}]}', "settings.0.id"),
         (b'[{"name": "a", "required": true, "purposes": ["marketing"]}]', "cannot be necessary"),
     ],

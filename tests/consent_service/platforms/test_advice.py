@@ -7,6 +7,7 @@ import pytest
 from consent_service.domain.settings import Recommendation, Setting
 from consent_service.platforms import ADVICE_FORMATS, list_switches, write_advice
 
+AD_SIGNALS = {"ad_storage", "ad_user_data", "ad_personalization"}
 SETTINGS = [
     Setting("basket", "Keep your basket", "necessary"),
     Setting("language", "Remember your language", "functional"),
@@ -69,6 +70,53 @@ def test_allowing_an_unplaced_purpose_grants_no_advertising_signal():
     assert {name for name, state in signals.items() if state == "granted"} == {"security_storage"}
 
 
+@pytest.mark.parametrize(
+    ("service", "denied"),
+    [
+        ({"purposes": ["analytics", "marketing"]}, {"analytics_storage", *AD_SIGNALS}),
+        ({"purposes": ["statistics", "videos"]}, {"analytics_storage"}),
+        ({"purposes": ["ads"], "title": "Google Analytics"}, {"analytics_storage", *AD_SIGNALS}),
+        ({"purposes": ["ads"], "description": "Personalised, and measured"}, AD_SIGNALS),
+        ({"purposes": ["security"]}, {"security_storage", "functionality_storage"}),
+        (
+            {"purposes": ["tools"], "description": "Counts visits for statistics"},
+            {"analytics_storage"},
+        ),
+        (
+            {
+                "purposes": ["analytics"],
+                "onAccept": "gtag({'ad_storage': 'granted', ad_user_data: 'denied'})",
+            },
+            {"analytics_storage", "ad_storage"},
+        ),
+    ],
+)
+def test_a_denied_service_denies_every_signal_that_it_serves(read, service, denied):
+    settings = [*SETTINGS, *read("klaro", {"services": [{"name": "x"} | service]}).values()]
+    assert off(written("consent-mode", {"x"}, settings)) == denied
+
+
+@pytest.mark.parametrize(
+    ("format", "denied"),
+    [("cookiebot", {"statistics", "marketing"}), ("c15t", {"measurement", "marketing"})],
+)
+def test_a_setting_of_two_categories_lies_behind_both_switches(format, denied):
+    both = Setting("x", "Cookies", "Analytics and marketing")
+    assert off(written(format, {"x"}, [*SETTINGS, both])) == denied
+
+
+@pytest.mark.parametrize("id", ["security_storage", "recaptcha"])
+def test_security_storage_follows_a_denial(id):
+    settings = [*SETTINGS, Setting(id, "Keep out bots", "functional")]
+    assert written("consent-mode", {id}, settings)["security_storage"] == "denied"
+    assert written("consent-mode", (), settings)["security_storage"] == "granted"
+
+
+def test_an_allowed_guess_grants_no_signal():
+    guess = Setting("x", "Xyzzy", "analytics", unconfirmed=True)
+    assert written("consent-mode", settings=[guess])["analytics_storage"] == "denied"
+
+
 @pytest.mark.parametrize("format", ADVICE_FORMATS)
 def test_junk_in_the_platform_field_is_harmless(format):
     junk = {
@@ -77,6 +125,7 @@ def test_junk_in_the_platform_field_is_harmless(format):
         "category": [],
         "purposes": "x",
         "interests": [{}],
+        "signals": [{}],
     }
     settings = [replace(SETTINGS[2], id="vendor-1", platform=junk)]
     assert written(format, settings=settings)

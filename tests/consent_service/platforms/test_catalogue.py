@@ -1,3 +1,5 @@
+import json
+import re
 from contextlib import suppress
 
 import pytest
@@ -8,6 +10,7 @@ from consent_service.domain.placement import place
 from consent_service.errors import InvalidError
 from consent_service.platforms import CATALOGUE_FORMATS, Guess, read_catalogue
 from consent_service.services.embedding import embed
+from consent_service.services.sites import check_settings
 
 ONETRUST = {"C0001": "necessary", "C0002": "analytics", "C0004": "advertising"}
 COOKIEBOT = {"necessary": "necessary", "statistics": "analytics"}
@@ -130,33 +133,61 @@ def test_wording_comes_from_translations_without_markup(read):
     assert "location" in setting.data_fields
 
 
-def test_systems_that_declare_one_use_share_a_setting(read):
-    def system(data, **more):
-        return {
-            "privacy_declarations": [{"data_use": "analytics", "data_categories": [data]} | more]
-        }
-
-    systems = [
-        system("user.contact.email"),
-        system("user.location.precise", data_shared_with_third_parties=True),
+ITALIAN = {"linkedCategory": "necessary", "description": "Necessari ad assicurare il servizio."}
+SPECIAL_PURPOSES = [
+    {"CustomGroupId": id, "GroupName": name, "Status": "always active"}
+    for id, name in [
+        ("ISPV2_2", "Technically deliver ads or content"),
+        ("ISP2V2_2", "Deliver and present advertising and content"),
+        ("IFE2V2_1", "Match and combine data from other data sources"),
     ]
-    (setting,) = read("fideslang", {"system": systems}).values()
-    assert setting.data_fields == ("contact email", "location precise")
-    assert setting.recipient == "third_party"
-    assert "precise_location" in place(setting, embed).risks
+]
 
 
-def test_dpv_sale_and_recipient(read):
-    found = read(
-        "dpv",
-        [
-            {"hasPurpose": "dpv:SellInsightsFromData", "hasPersonalData": "pd:IPAddress"},
-            {"hasPurpose": "dpv:CustomerCare", "hasRecipient": "dpv:ThirdParty"},
-        ],
-    )
-    sale = found["SellInsightsFromData"]
-    assert (sale.sale, sale.data_fields) == (True, ("ip address",))
-    assert found["CustomerCare"].recipient == "third_party"
+@pytest.mark.parametrize(
+    ("format", "body"),
+    [
+        (
+            "cookieconsent",
+            {
+                "categories": {"necessary": {"readOnly": True}},
+                "language": {"translations": {"it": {"preferencesModal": {"sections": [ITALIAN]}}}},
+            },
+        ),
+        ("klaro", [{"name": "cmp", "required": True, "description": "Gates advertising tags."}]),
+        ("onetrust", [{"id": "C0001", "description": "Set when you refuse targeting cookies."}]),
+        ("onetrust", SPECIAL_PURPOSES),
+    ],
+)
+def test_a_necessary_category_may_mention_advertising(read, format, body):
+    settings = list(read(format, body).values())
+    check_settings(settings)
+    assert {setting.category for setting in settings} == {"necessary"}
+
+
+@pytest.mark.parametrize(
+    ("format", "body"),
+    [
+        ("cookieconsent", {"categories": {"ads": {"readOnly": True}}}),
+        ("onetrust", [{"id": "C0005", "name": "Partners", "Status": "always active"}]),
+        ("onetrust", [{"id": "IAB2V2_3", "name": "Profile", "Status": "always active"}]),
+        ("onetrust", {"groups": ["C0005"], "corrections": {"C0005": {"category": "Essential"}}}),
+    ],
+)
+def test_an_advertising_category_cannot_be_made_necessary(read, format, body):
+    with pytest.raises(InvalidError, match="cannot be necessary"):
+        read(format, body)
+
+
+def test_a_required_tag_manager_under_marketing_is_told_its_ways_out(read):
+    config = {"services": [{"name": "tags", "required": True, "purposes": ["marketing"]}]}
+    with pytest.raises(InvalidError, match="tag manager") as raised:
+        read("klaro", config)
+    ways = [json.loads(f"{{{way}}}") for way in re.findall(r'"corr.*?}}', raised.value.detail)]
+    assert [read("klaro", config | way)["tags"].category for way in ways] == [
+        "advertising",
+        "necessary",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -199,6 +230,10 @@ KEYS = [
     "system",
     "data_use",
     "hasPurpose",
+    "hasProcess",
+    "@graph",
+    "@id",
+    "languages",
     "corrections",
     "config",
     "1",
