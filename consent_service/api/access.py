@@ -1,8 +1,10 @@
 """Who may call each route. A route that declares nothing is closed to all."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
+from urllib.parse import unquote
 
 from flask import Request, current_app, request
 from limits import RateLimitItemPerMinute
@@ -10,16 +12,18 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from consent_service import limits
+from consent_service.api.cookies import CONSOLE_COOKIE, from_our_page, visit_cookie
 from consent_service.api.fields import is_name
 from consent_service.api.parsing import Blueprint
 from consent_service.domain.access import Caller, Scope
 from consent_service.errors import ForbiddenError, InvalidError, RateLimitedError, UnauthorizedError
+from consent_service.services import sessions
 from consent_service.services.credentials import authenticate
 
 View = TypeVar("View", bound=Callable[..., Any])
 
 RULE, ROUTE, CALLER = "consent.rule", "consent.route", "consent.caller"
-SESSION_COOKIE = "consent_session"
+SUBJECT_HEADER = "Consent-Subject"
 _BROWSER_RATE = RateLimitItemPerMinute(limits.BROWSER_REQUESTS_PER_MINUTE)
 # In memory, so that advice does not depend on Redis.
 _limiter = FixedWindowRateLimiter(MemoryStorage())
@@ -37,14 +41,17 @@ def public(view: View) -> View:
 
 
 def requires(
-    scope: Scope | Literal["any"], token: bool = False, publishable: bool = False
+    scope: Scope | Literal["any"],
+    token: bool = False,
+    publishable: bool = False,
+    visit: bool = False,
 ) -> Callable[[View], View]:
-    """A secret key with `scope`; also, if asked, a person's token or a publishable key.
+    """A secret key with `scope`; also, if asked, a token, a publishable key or a person's visit.
 
-    Those two reach only their own `site` and `subject`. The path is checked here; for a subject
+    Those reach only their own `site` and `subject`. The path is checked here; for a subject
     in the body, the view calls `caller().person(subject)`.
     """
-    kinds = ("token",) * token + ("publishable",) * publishable
+    kinds = ("token",) * token + ("publishable",) * publishable + ("visit",) * visit
     accepted = {"x-scope": scope, "x-browser-credentials": list(kinds)}
 
     def declare(view: View) -> View:
@@ -73,8 +80,10 @@ def guard() -> None:
         raise ForbiddenError("this route is closed")
     if rule.scope is None or current.method == "OPTIONS":
         return
-    notes[CALLER] = who = authenticate(_credential(current))
+    notes[CALLER] = who = _caller(current, rule)
     path = current.view_args or {}
+    if path.get("subject") == "-" and SUBJECT_HEADER in current.headers:
+        path["subject"] = unquote(current.headers[SUBJECT_HEADER])  # proxies log paths
     for name, value in path.items():
         if isinstance(value, str) and not is_name(value):
             raise InvalidError(f"must be 1 to {limits.NAME_CHARACTERS} characters", name)
@@ -99,21 +108,20 @@ def _guard_browser(who: Caller, current: Request, path: dict[str, Any]) -> None:
         raise RateLimitedError(f"over {_BROWSER_RATE.amount} requests a minute")
 
 
-def _credential(current: Request) -> str:
+def _caller(current: Request, rule: Rule) -> Caller:
     scheme, _, credential = current.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     if scheme.lower() == "bearer" and credential:
-        return credential.strip()
+        return authenticate(credential.strip())
     if credential := current.args.get("key"):
         if credential.startswith("sk_"):
             raise UnauthorizedError("a secret key must not be in a URL", "key")
-        return credential
-    credential = current.cookies.get(SESSION_COOKIE)
-    if credential and (current.method in ("GET", "HEAD") or from_our_page(current)):
-        return credential
+        return authenticate(credential)
+    is_page = not current.path.startswith("/v1/")
+    if is_page and (current.method in ("GET", "HEAD") or from_our_page(current)):
+        if "visit" in rule.browser_kinds:
+            with suppress(KeyError, UnauthorizedError):
+                site = (current.view_args or {})["site"]
+                return sessions.visitor(current.cookies[visit_cookie(site)])
+        if rule.browser_kinds != ("visit",) and CONSOLE_COOKIE in current.cookies:
+            return sessions.operator(current.cookies[CONSOLE_COOKIE])
     raise UnauthorizedError("send `Authorization: Bearer KEY`", "Authorization")
-
-
-def from_our_page(current: Request) -> bool:
-    if fetch_site := current.headers.get("Sec-Fetch-Site"):
-        return fetch_site == "same-origin"
-    return (current.origin or "").partition("://")[2] == current.host

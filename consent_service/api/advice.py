@@ -9,6 +9,7 @@ from marshmallow import EXCLUDE
 from consent_service import platforms
 from consent_service.api import advice_schemas as schemas
 from consent_service.api.access import caller, requires
+from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.domain.questions import NextQuestions
 from consent_service.domain.site import Site
@@ -69,16 +70,15 @@ def next_questions(body: dict[str, Any], site: str) -> NextQuestions:
 @blueprint.post("/v1/sites/<site>/decisions")
 @requires("people", token=True)
 @blueprint.arguments(schemas.DecisionsSchema)
-@blueprint.arguments(schemas.IdempotencySchema, location="headers")
 @blueprint.response(200, schemas.StoredSchema)
-def save_decisions(body: dict[str, Any], headers: dict[str, str], site: str) -> dict[str, int]:
+def save_decisions(body: dict[str, Any], site: str) -> dict[str, int]:
     """Record what a person chose
 
     The reply comes once the choices are in the database's journal.
     """
     found, advice_shown = get_site(caller().tenant, site), body.pop("advice_shown")
     visitor = _visitor(found, body)
-    return {"stored": record_decisions(found, visitor, advice_shown, **headers)}
+    return {"stored": record_decisions(found, visitor, advice_shown, first_attempt_at())}
 
 
 def _visitor(site: Site, body: dict[str, Any]) -> advice.Visitor:

@@ -106,11 +106,3 @@ class DecisionsSchema(Schema):
 
 class StoredSchema(Schema):
     stored = fields.Integer(metadata={"description": "Choices on necessary settings are not."})
-
-
-class IdempotencySchema(Schema):
-    idempotency_key = fields.String(
-        data_key="Idempotency-Key",
-        validate=validate.Length(1, 255),
-        metadata={"description": "Repeating a request with the same key changes nothing."},
-    )

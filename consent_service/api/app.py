@@ -5,11 +5,11 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
-from flask import Flask
+from flask import Flask, request
 from flask_smorest import Api
 
 from consent_service import limits
-from consent_service.api import access, headers, problems, telemetry
+from consent_service.api import access, headers, idempotency, problems, telemetry
 from consent_service.api.fields import SubjectConverter
 from consent_service.api.parsing import OrjsonProvider, WholeRequest
 from consent_service.discovery import import_modules
@@ -22,6 +22,11 @@ class ConsentApp(Flask):
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         return func  # no view is async, and Flask would inspect each hook on each request
+
+    def dispatch_request(self) -> Any:
+        if idempotency.KEY_HEADER in request.environ:
+            return idempotency.answer_once(super().dispatch_request)
+        return super().dispatch_request()
 
 
 class ConsentApi(Api):
@@ -50,7 +55,7 @@ def create_app() -> Flask:
         for module in import_modules(f"consent_service.{package}"):
             if hasattr(module, "blueprint"):
                 register(module.blueprint)
-    app.extensions["openapi"] = api.spec.to_dict()
+    app.extensions["openapi"] = idempotency.document(api.spec.to_dict())
     return app
 
 

@@ -15,7 +15,7 @@ _FOR_PAGES = {"Content-Security-Policy": _PAGE_POLICY, "Referrer-Policy": "same-
 # Any origin may ask: these routes take a bearer credential, and the server checks its origins.
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 _PREFLIGHT = {
-    "Access-Control-Allow-Headers": "Authorization, Content-Type, Idempotency-Key",
+    "Access-Control-Allow-Headers": "Authorization, Consent-Subject, Content-Type, Idempotency-Key",
     "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
     "Access-Control-Max-Age": "7200",
 }

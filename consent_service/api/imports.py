@@ -9,6 +9,7 @@ from consent_service import limits
 from consent_service.api import survey_schemas as schemas
 from consent_service.api import uploads
 from consent_service.api.access import caller, requires
+from consent_service.api.idempotency import first_attempt_at, takes_file
 from consent_service.api.parsing import Blueprint
 from consent_service.errors import ForbiddenError, MalformedError, TooLargeError
 from consent_service.services import survey_results
@@ -26,6 +27,7 @@ _LOG_OPTIONS = uploads.ImportOptionsSchema()
 
 @blueprint.post("/v1/surveys/<survey>/responses")
 @requires("people", token=True)
+@takes_file(uploads.UPLOAD_BYTES)
 @blueprint.doc(**uploads.documented(_OPTIONS, _ONE_RESPONSE))
 @blueprint.response(200, schemas.ResponsesReportSchema)
 @blueprint.alt_response(202, schema=schemas.ResponsesReportSchema, description=uploads.LARGE_FILE)
@@ -45,7 +47,16 @@ def save_responses(survey: str) -> Any:
     body = _ONE_RESPONSE.load(given)
     subject, points = who.person(body.get("subject")), body.get("points", points)
     store = not (body["child"] or upload.dry_run)
-    response = record_response(who.tenant, survey, subject, body["answers"], points, store)
+    response = record_response(
+        who.tenant,
+        survey,
+        subject,
+        body["answers"],
+        points,
+        store,
+        first_attempt_at(),
+        who.is_one_sites,
+    )
     imported = int(not body["child"])
     return {"imported": imported, "rejected": [], "rejected_count": 0, "scores": response.scores}
 
@@ -60,6 +71,7 @@ def export_responses(survey: str) -> Response:
 
 @blueprint.post("/v1/sites/<site>/decisions/import")
 @requires("people")
+@takes_file(uploads.UPLOAD_BYTES)
 @blueprint.doc(**uploads.documented(_LOG_OPTIONS, {"type": "array", "items": {"type": "object"}}))
 @blueprint.response(200, uploads.ImportReportSchema)
 @blueprint.alt_response(202, schema=uploads.ImportReportSchema, description=uploads.LARGE_FILE)

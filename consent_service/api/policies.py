@@ -7,6 +7,7 @@ from flask import Response, request
 
 from consent_service.api import policy_schemas as schemas
 from consent_service.api.access import caller, requires
+from consent_service.api.idempotency import takes_file
 from consent_service.api.jobs import JobSchema, accepted
 from consent_service.api.parsing import Blueprint
 from consent_service.domain.site import Site
@@ -27,6 +28,7 @@ _DOCUMENT = {kind: {"schema": {"type": "string", "format": "binary"}} for kind i
 
 @blueprint.put("/v1/sites/<site>/policy")
 @requires("sites")
+@takes_file(MAX_BYTES)
 @blueprint.doc(requestBody={"required": True, "content": _DOCUMENT})
 @blueprint.response(202, JobSchema)
 def upload_policy(site: str) -> tuple[Job, int, dict[str, str]]:

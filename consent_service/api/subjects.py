@@ -9,14 +9,22 @@ from marshmallow import Schema, fields, validate
 from consent_service import limits
 from consent_service.api.access import caller, requires
 from consent_service.api.fields import StrictBoolean, name_field
+from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.parsing import Blueprint
 from consent_service.api.sites import SettingSchema
 from consent_service.domain.person import Person, Preferences
 from consent_service.domain.personal_limits import FACT_LIMITS
+from consent_service.errors import ForbiddenError
 from consent_service.services import subjects
 from consent_service.services.credentials import issue_token
+from consent_service.services.sessions import issue_link
 
-blueprint = Blueprint("People", __name__, description="A subject is your pseudonym for a person.")
+blueprint = Blueprint(
+    "People",
+    __name__,
+    description="A subject is your pseudonym for a person. To keep it out of proxies' logs, write "
+    "`-` in the path and send it, percent-encoded, in the header `Consent-Subject`.",
+)
 
 
 class PreferencesSchema(Schema):
@@ -68,7 +76,7 @@ class PersonSchema(Schema):
 
 
 class TokenRequestSchema(Schema):
-    site = name_field("Confines the token's advice and choices to one site.")
+    site = name_field("Confines the token to one site. Give it for any token that a page holds.")
     seconds = fields.Integer(
         strict=True, load_default=900, validate=validate.Range(1, limits.TOKEN_SECONDS)
     )
@@ -78,7 +86,7 @@ class TokenSchema(Schema):
     token = fields.String()
     expires_at = fields.DateTime()
     preferences_path = fields.String(
-        metadata={"description": "Opens the preference centre. Given when `site` is."}
+        metadata={"description": "Opens the preference centre, once. Given when `site` is."}
     )
 
 
@@ -89,17 +97,23 @@ class TokenSchema(Schema):
 def save_preferences(body: dict[str, Any], subject: str) -> Preferences:
     """Set a person's limits and caution
 
-    A field that is left out keeps its value.
+    A field that is left out keeps its value. A token for one site can only make them stricter.
     """
-    return subjects.save_preferences(caller().tenant, subject, **body)
+    who, at = caller(), first_attempt_at()
+    return subjects.save_preferences(
+        who.tenant, subject, **body, at=at, only_stricter=who.is_one_sites
+    )
 
 
 @blueprint.get("/v1/subjects/<subject:subject>")
 @requires("people", token=True)
 @blueprint.response(200, PersonSchema)
 def read_person(subject: str) -> Person:
-    """Everything held on a person"""
-    return subjects.get_person(caller().tenant, subject)
+    """Everything held on a person
+
+    A token for one site gets their preferences and their choices on that site.
+    """
+    return subjects.get_person(caller().tenant, subject, caller().site)
 
 
 @blueprint.delete("/v1/subjects/<subject:subject>")
@@ -108,9 +122,12 @@ def read_person(subject: str) -> Person:
 def erase_person(subject: str) -> None:
     """Erase a person
 
-    An import that is under way leaves them out too, even when this answers 404.
+    Imports leave out their earlier records from now on, even when this answers 404. A token for
+    one site cannot do this.
     """
-    subjects.erase_person(caller().tenant, subject)
+    if caller().is_one_sites:
+        raise ForbiddenError("a token for one site cannot erase a person", "Authorization")
+    subjects.erase_person(caller().tenant, subject, first_attempt_at())
 
 
 @blueprint.post("/v1/subjects/<subject:subject>/tokens")
@@ -118,10 +135,16 @@ def erase_person(subject: str) -> None:
 @blueprint.arguments(TokenRequestSchema, required=False)
 @blueprint.response(201, TokenSchema)
 def create_token(body: dict[str, Any], subject: str) -> dict[str, Any]:
-    """A short-lived token with which a person's browser reads and writes that person alone"""
-    site = body.get("site")
-    issued = issue_token(caller(), timedelta(seconds=body["seconds"]), subject, site)
+    """A short-lived token with which a person's browser reads and writes that person alone
+
+    `preferences_path` carries a credential of its own, which reaches all that is held on the
+    person. Redirect them to it, and do not hand it to a page's scripts.
+    """
+    site, lifetime = body.get("site"), timedelta(seconds=body["seconds"])
+    issued = issue_token(caller(), lifetime, subject, site)
     if site is None:
         return vars(issued)
-    path = url_for("preferences.enter", site=site, key=issued.token)
+    path = url_for(
+        "preferences.enter", site=site, key=issue_link(caller(), lifetime, subject, site)
+    )
     return vars(issued) | {"preferences_path": path}

@@ -6,6 +6,7 @@ from flask import Response
 
 from consent_service.api import survey_schemas as schemas
 from consent_service.api.access import caller, requires
+from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.services import instruments
 from consent_service.services.responses import onboarding_scenarios, record_onboarding
@@ -94,4 +95,5 @@ def save_onboarding(body: dict[str, Any], site: str) -> None:
     """
     found, subject = get_site(caller().tenant, site), caller().person(body.get("subject"))
     answers, scenarios = body.get("answers", {}), body.get("scenarios", {})
-    record_onboarding(found, subject, answers, scenarios, store=not body["child"])
+    store, only_stricter = not body["child"], caller().is_one_sites
+    record_onboarding(found, subject, answers, scenarios, store, first_attempt_at(), only_stricter)

@@ -11,6 +11,7 @@ from consent_service.errors import UnavailableError
 from consent_service.services import policies
 from consent_service.services.credentials import issue_token
 from consent_service.services.jobs import get_job
+from consent_service.services.sessions import issue_link
 from consent_service.services.sites import get_site
 from consent_service.storage.jobs import Job
 
@@ -19,11 +20,15 @@ POLICIES = ("good", "worse")
 FILES = Path(__file__).parent
 BANNER = FILES / "banner.json"
 _PATIENCE_SECONDS = 120
+_LIFETIME = timedelta(minutes=30)
 
 
 def token_for(subject: str) -> str:
-    issuer = Caller(TENANT, key_file().read_text(), "secret")
-    return issue_token(issuer, timedelta(minutes=30), subject, SITE).token
+    return issue_token(_issuer(), _LIFETIME, subject, SITE).token
+
+
+def link_for(subject: str) -> str:
+    return issue_link(_issuer(), _LIFETIME, subject, SITE)
 
 
 def policy_markdown(name: str) -> bytes:
@@ -49,6 +54,10 @@ def wait_for(job: Job) -> None:
                 f"the shop's policy was not analysed: {job.error or 'no worker'}"
             )
         time.sleep(0.05)
+
+
+def _issuer() -> Caller:
+    return Caller(TENANT, key_file().read_text(), "secret")
 
 
 @cache

@@ -27,11 +27,16 @@ class Key:
 class Caller:
     tenant: str
     key_id: str
-    kind: Literal["secret", "publishable", "token"]
+    kind: Literal["secret", "publishable", "token", "visit"]  # a visit is to the preference centre
     scopes: tuple[Scope, ...] = ()
     site: str | None = None  # the only site it may reach
     origins: tuple[str, ...] = ()
     subject: str | None = None  # the only person it may reach
+
+    @property
+    def is_one_sites(self) -> bool:
+        """Any script on that site's pages can read it, so it may not speak for the whole person."""
+        return self.kind == "token" and self.site is not None
 
     def person(self, subject: str | None) -> str | None:
         """The subject that a request is about, once it is clear that the caller may name it."""

@@ -10,7 +10,8 @@ _INTRODUCTION = """# HTTP API
 Written from the OpenAPI document that the service gives at `/openapi.json`.
 
 Send `Authorization: Bearer KEY`. A failure is an RFC 9457 problem document, whose `errors` name
-each field at fault. A reply of 202 is a job, which `GET /v1/jobs/{job}` follows.
+each field at fault. A reply of 202 is a job, which `GET /v1/jobs/{job}` follows. Every route that
+stores anything honours an [`Idempotency-Key`](operations.md#repeating-a-write).
 """
 _BROWSER = {"token": "a person's token", "publishable": "a publishable key"}
 
@@ -50,7 +51,7 @@ def _operation(method: str, path: str, operation: Spec) -> Iterator[str]:
             reply = _content(response.get("content", {})) or response["description"]
             lines.append(f"- {status}: {reply}")
     yield "\n".join(lines) + "\n"
-    if parameters := [p for p in operation.get("parameters", ()) if "name" in p]:
+    if parameters := [p for p in operation.get("parameters", ()) if p.get("in") == "query"]:
         rows = [
             _row(p["name"], p["schema"], p["required"], p.get("description")) for p in parameters
         ]

@@ -4,17 +4,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from cachetools.func import ttl_cache
-from itsdangerous import BadData, URLSafeSerializer
 
 from consent_service.clock import now
 from consent_service.domain.access import Caller, Key
 from consent_service.errors import UnauthorizedError
+from consent_service.services.claims import PREFIXES, Claims, read_claims, write_claims
 from consent_service.services.freshness import FRESH_SECONDS, STORE_PATIENCE_SECONDS
 from consent_service.services.keys import digest, is_live
 from consent_service.storage.database import deadline
-from consent_service.storage.tenants import Keys, Tenants, find_key
-
-_TOKEN_PREFIX = "st_"
+from consent_service.storage.tenants import Keys, find_key
 
 
 @dataclass(frozen=True)
@@ -24,49 +22,32 @@ class Token:
 
 
 def issue_token(
-    issuer: Caller, lifetime: timedelta, subject: str | None, site: str | None = None
+    issuer: Caller, lifetime: timedelta, subject: str, site: str | None = None
 ) -> Token:
-    """A token for one person; with no subject, an operator's session with the key's own rights.
-
-    It is signed, not stored, and ends early if the key that asked for it is revoked.
-    """
+    """For one person. It is not stored, and ends early if the key that asked for it is revoked."""
     expires_at = now() + lifetime
-    claims = [issuer.tenant, issuer.key_id, subject, site, expires_at.timestamp()]
-    return Token(_TOKEN_PREFIX + _signer(issuer.tenant).dumps(claims), expires_at)
+    claims = Claims(issuer.tenant, issuer.key_id, expires_at.timestamp(), subject, site)
+    return Token(write_claims("token", claims), expires_at)
 
 
 @ttl_cache(maxsize=10_000, ttl=FRESH_SECONDS)
 def authenticate(credential: str) -> Caller:
+    """A key or a token. A link or a session's cookie is neither."""
     with deadline(STORE_PATIENCE_SECONDS):
-        if credential.startswith(_TOKEN_PREFIX):
-            return _token_holder(credential.removeprefix(_TOKEN_PREFIX))
-        return _key_holder(find_key(digest(credential)))
+        if not credential.startswith(PREFIXES["token"]):
+            return _key_holder(find_key(digest(credential)))
+        claims = read_claims("token", credential)
+        issuer_of(claims)
+        return Caller(
+            claims.tenant, claims.key_id, "token", site=claims.site, subject=claims.subject
+        )
+
+
+def issuer_of(claims: Claims) -> Caller:
+    return _key_holder(Keys(claims.tenant).get(claims.key_id))
 
 
 def _key_holder(key: Key | None) -> Caller:
     if key is None or not is_live(key):
         raise UnauthorizedError("the key is unknown or revoked", "Authorization")
     return Caller(key.tenant, key.id, key.kind, key.scopes, key.site, key.origins)
-
-
-def _token_holder(token: str) -> Caller:
-    try:
-        # The claims name the tenant, whose secret then has to vouch for them.
-        _, unverified = URLSafeSerializer("").loads_unsafe(token)
-        tenant = str(unverified[0])
-        _, key_id, subject, site, expires_at = _signer(tenant).loads(token)
-    except (BadData, LookupError, TypeError, UnicodeError) as error:
-        raise UnauthorizedError("the token is not valid", "Authorization") from error
-    if expires_at <= now().timestamp():
-        raise UnauthorizedError("the token has expired", "Authorization")
-    issuer = _key_holder(Keys(tenant).get(key_id))
-    return (
-        issuer if subject is None else Caller(tenant, key_id, "token", site=site, subject=subject)
-    )
-
-
-def _signer(tenant: str) -> URLSafeSerializer:
-    found = Tenants(tenant).get()
-    if found is None:
-        raise UnauthorizedError("the token is not valid", "Authorization")
-    return URLSafeSerializer(found.token_secret)

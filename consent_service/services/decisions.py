@@ -1,8 +1,7 @@
 """Recording what a person chose."""
 
 from collections.abc import Iterable, Mapping, Sequence
-
-import orjson
+from datetime import datetime
 
 from consent_service.clock import now
 from consent_service.domain.person import Choice, Person
@@ -11,15 +10,19 @@ from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
 from consent_service.services import overrules
 from consent_service.services.advice import Visitor, advice_for, held_person, require_settings
+from consent_service.services.policies import list_revisions
 from consent_service.services.terms import terms_under
-from consent_service.storage.receipts import Receipt, Receipts
 from consent_service.storage.subjects import Subjects
 
 
 def record_decisions(
-    site: Site, visitor: Visitor, advice_shown: bool = False, idempotency_key: str | None = None
+    site: Site, visitor: Visitor, advice_shown: bool = False, at: datetime | None = None
 ) -> int:
-    """How many choices were stored: none of a child's, and none on a necessary setting."""
+    """How many choices were stored: none of a child's, and none on a necessary setting.
+
+    A repeated request gives the time `at` which it first came, so that it undoes neither a later
+    choice nor an erasure.
+    """
     subject, choices = visitor.subject, visitor.choices
     if subject is None:
         raise InvalidError("is required", "subject")
@@ -30,22 +33,16 @@ def record_decisions(
     optional = {s: decision for s, decision in choices.items() if not terms[s].placement.necessary}
     if visitor.child or not optional:
         return 0
-    receipt = Receipt(now(), site.revision)
-    if idempotency_key:
-        request = [site.id, subject, sorted(choices.items()), advice_shown]
-        receipt = _first_seen(site.tenant, idempotency_key, orjson.dumps(request), receipt)
+    at, revision = (now(), site.revision) if at is None else (at, _revision_at(site, at))
     person = held_person(site.tenant, subject) if advice_shown else Person()
     shown = advice_for(site, person, visitor.gpc, visitor.opt_outs) if advice_shown else ()
     accepted = _merely_accepted(optional, shown, site.standing(person.choices.get(site.id, {})))
     made = {
-        setting: Choice(
-            receipt.at, decision, setting not in accepted, advice_shown, receipt.revision
-        )
+        setting: Choice(at, decision, setting not in accepted, advice_shown, revision)
         for setting, decision in optional.items()
     }
     keep_inherited_refusals(site, [subject])
-    # A repeat carries its first time, so it undoes neither a later choice nor an erasure.
-    Subjects(site.tenant).merge([Person(subject, {site.id: made})], receipt.at)
+    Subjects(site.tenant).merge([Person(subject, {site.id: made})], at)
     overrules.count_choices(site, shown, optional)
     return len(made)
 
@@ -64,11 +61,9 @@ def keep_inherited_refusals(site: Site, subjects: Iterable[str]) -> None:
         store.merge([Person(who, {site.id: its}) for who, its in inherited.items() if its], at)
 
 
-def _first_seen(tenant: str, key: str, request: bytes, receipt: Receipt) -> Receipt:
-    first = Receipts(tenant).first_seen(key, request, receipt)
-    if first is None:
-        raise InvalidError("was already used for a different request", "Idempotency-Key")
-    return first
+def _revision_at(site: Site, at: datetime) -> int | None:
+    followed = list_revisions(site, before=(site.revision or 0) + 1)
+    return next((revision.number for revision in followed if revision.created_at <= at), None)
 
 
 def _merely_accepted(

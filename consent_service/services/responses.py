@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from consent_service.domain.person import Person, Response, StatedPreference
@@ -25,10 +26,12 @@ def record_response(
     answers: Mapping[str, Any],
     points: int | None = None,
     store: bool = True,
+    at: datetime | None = None,
+    only_stricter: bool = False,
 ) -> Response:
     """It replaces the person's earlier response to that survey, and counts in the next advice."""
     response = checked_response(get_instrument(tenant, survey), answers, points)
-    _record(tenant, survey, subject, response, store)
+    _record(tenant, survey, subject, replace(response, at=at or response.at), store, only_stricter)
     return response
 
 
@@ -46,26 +49,36 @@ def record_onboarding(
     answers: Mapping[str, Any],
     scenarios: Mapping[str, Decision],
     store: bool = True,
+    at: datetime | None = None,
+    only_stricter: bool = False,
 ) -> None:
     """`scenarios` say what the person would do with a setting, which is not to consent to it."""
     require_settings(site, scenarios, "scenarios")
     stated = [StatedPreference(s, scenarios[s.id]) for s in site.settings if s.id in scenarios]
-    response = replace(checked_response(built_in()[ONBOARDING], answers), stated=tuple(stated))
-    _record(site.tenant, ONBOARDING, subject, response, store)
+    response = checked_response(built_in()[ONBOARDING], answers)
+    response = replace(response, at=at or response.at, stated=tuple(stated))
+    _record(site.tenant, ONBOARDING, subject, response, store, only_stricter)
 
 
-def _record(tenant: str, survey: str, subject: str | None, response: Response, store: bool) -> None:
+def _record(
+    tenant: str,
+    survey: str,
+    subject: str | None,
+    response: Response,
+    store: bool,
+    only_stricter: bool,
+) -> None:
     if subject is None:
         raise InvalidError("is required", "subject")
     if not (response.answers or response.stated):
         raise InvalidError("no question is answered", "answers")
     if store:
         if survey == ONBOARDING:
-            response = _onboarded(tenant, subject, response)
+            response = _onboarded(tenant, subject, response, only_stricter)
         Subjects(tenant).merge([Person(subject, responses={survey: response})], response.at)
 
 
-def _onboarded(tenant: str, subject: str, new: Response) -> Response:
+def _onboarded(tenant: str, subject: str, new: Response, only_stricter: bool) -> Response:
     """Sets the preferences. It may come a question at a time, so it adds to earlier answers."""
     held, response = held_person(tenant, subject), new
     if earlier := held.responses.get(ONBOARDING):
@@ -81,5 +94,6 @@ def _onboarded(tenant: str, subject: str, new: Response) -> Response:
         offered = {option.id for option in built_in()[ONBOARDING].by_id["limits"].options}
         limits = [*limits, *(held.preferences.limits.keys() - offered)]
     if limits is not None or "caution" in new.scores:
-        save_preferences(tenant, subject, limits, new.scores.get("caution"))
+        caution = new.scores.get("caution")
+        save_preferences(tenant, subject, limits, caution, at=new.at, only_stricter=only_stricter)
     return response

@@ -6,7 +6,7 @@ from datetime import datetime
 from consent_service.clock import now
 from consent_service.domain.person import Person, Preferences
 from consent_service.domain.personal_limits import limit_names
-from consent_service.errors import InvalidError, NotFoundError
+from consent_service.errors import ForbiddenError, InvalidError, NotFoundError
 from consent_service.services.advice import held_person
 from consent_service.services.analyzer import yes_or_no_parameters
 from consent_service.storage.staged_rows import StagedRows
@@ -15,8 +15,13 @@ from consent_service.storage.subjects import Subjects
 _NOTHING_HELD = "nothing is held on this person"
 
 
-def get_person(tenant: str, subject: str) -> Person:
+def get_person(tenant: str, subject: str, only_site: str | None = None) -> Person:
+    """With `only_site`, without the person's other sites and their survey answers."""
     person = Subjects(tenant).get(subject)
+    if person and only_site:
+        here = {site: made for site, made in person.choices.items() if site == only_site}
+        has_any = here or person.preferences != Preferences()
+        person = Person(subject, here, preferences=person.preferences) if has_any else None
     if person is None:
         raise NotFoundError(_NOTHING_HELD, "subject")
     return person
@@ -36,6 +41,7 @@ def save_preferences(
     caution: float | None = None,
     train: bool | None = None,
     at: datetime | None = None,
+    only_stricter: bool = False,
 ) -> Preferences:
     """What is left out stays as it was: setting a caution level must not drop a limit."""
     known = limit_names(yes_or_no_parameters())
@@ -43,6 +49,14 @@ def save_preferences(
         if limit not in known:
             raise InvalidError(f"{limit!r} is not one of {', '.join(known)}", "limits")
     held, at = held_person(tenant, subject).preferences, at or now()
+    looser = {
+        "limits": limits is not None and not held.limits.keys() <= set(limits),
+        "caution": caution is not None and caution < held.caution,
+        "train": train and not held.train,
+    }
+    for name in looser:
+        if only_stricter and looser[name]:
+            raise ForbiddenError("a token for one site can only make this stricter", name)
     since = None if limits is None else {name: held.limits.get(name, at) for name in limits}
     given = {"limits": since, "caution": caution, "train": train}
     stated = {name: value for name, value in given.items() if value is not None}

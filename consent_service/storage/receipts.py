@@ -1,43 +1,55 @@
-"""What is remembered of a request that carried an Idempotency-Key."""
+"""What is remembered for a week of a request with an Idempotency-Key, or of an imported file."""
 
 import hashlib
 from datetime import datetime
 from typing import NamedTuple
 
-from pymongo import IndexModel, ReturnDocument
+from pymongo import IndexModel
 
-from consent_service.storage.database import FORMAT, Repository
+from consent_service.clock import now
+from consent_service.storage.database import FORMAT, Record, Repository
 
 
 class Receipt(NamedTuple):
-    at: datetime
-    revision: int | None  # of the policy in force then
+    at: datetime  # when the key first came
+    digest: str  # of what it came with
+    reply: bytes | None
 
 
 class Receipts(Repository):
+    """A key is stored only as a hash."""
+
     name = "receipts"
     indexes = (IndexModel("at", expireAfterSeconds=7 * 24 * 3600),)
 
-    def first_seen(self, key: str, request: bytes, new: Receipt) -> Receipt | None:
-        """The receipt of `key`'s first use, or None if that was for another request."""
-        # Salted with the key, which is stored only as a hash: a receipt tells nothing of a person.
-        digest = hashlib.sha256(key.encode() + request).hexdigest()
-        record = self._records.find_one_and_update(
-            {"_id": self._id(hashlib.sha256(key.encode()).hexdigest())},
-            {"$setOnInsert": {"format": FORMAT, "digest": digest, **new._asdict()}},
-            upsert=True,
-            return_document=ReturnDocument.AFTER,
-        )
-        if record is None or record["digest"] != digest:
-            return None
-        return Receipt(record["at"], record["revision"])
+    def get(self, key: str) -> Receipt | None:
+        return _receipt(self._records.find_one(self._key(key)))
 
-    def file_seen(self, digest: str, at: datetime, remember: bool) -> datetime:
-        """When a file first came, which is `at` if it is new."""
-        if remember:
-            first = self.first_seen(digest, b"", Receipt(at, None))
-            return first.at if first else at
-        record = self._records.find_one(
-            {"_id": self._id(hashlib.sha256(digest.encode()).hexdigest())}
+    def add(
+        self, key: str, at: datetime, digest: str = "", held_until: datetime | None = None
+    ) -> Receipt | None:
+        """The receipt that `key` has already, which stays; None if it is new."""
+        new = {"format": FORMAT, "digest": digest, "at": at, "held_until": held_until}
+        return _receipt(
+            self._records.find_one_and_update(self._key(key), {"$setOnInsert": new}, upsert=True)
         )
-        return record["at"] if record else at
+
+    def hold(self, key: str, until: datetime) -> bool:
+        """Whether it has no reply, and no other attempt is at work on it."""
+        free = {"reply": None, "held_until": {"$not": {"$gt": now()}}}
+        held = self._records.update_one(self._key(key) | free, {"$set": {"held_until": until}})
+        return held.matched_count > 0
+
+    def release(self, key: str, reply: bytes | None = None) -> None:
+        unanswered = self._key(key) | {"reply": None}
+        self._records.update_one(unanswered, {"$set": {"held_until": None, "reply": reply}})
+
+    def drop(self, key: str) -> None:
+        self._records.delete_one(self._key(key) | {"reply": None})
+
+    def _key(self, key: str) -> Record:
+        return {"_id": self._id(hashlib.sha256(key.encode()).hexdigest())}
+
+
+def _receipt(record: Record | None) -> Receipt | None:
+    return Receipt(record["at"], record["digest"], record.get("reply")) if record else None

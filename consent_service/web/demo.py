@@ -16,7 +16,8 @@ from flask import (
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from consent_service.api.access import from_our_page, public
+from consent_service.api.access import public
+from consent_service.api.cookies import from_our_page
 from consent_service.demo import is_loaded, shop
 from consent_service.demo.banner import banner_folder
 from consent_service.errors import ForbiddenError, NotFoundError
@@ -81,7 +82,7 @@ def token() -> dict[str, str]:
 @blueprint.get("/preferences")
 @public
 def preferences() -> Response:
-    return redirect(f"/preferences/{shop.SITE}?key={shop.token_for(g.subject)}")
+    return redirect(url_for("preferences.enter", site=shop.SITE, key=shop.link_for(g.subject)))
 
 
 @blueprint.post("/answers")

@@ -16,7 +16,7 @@ blueprint = Blueprint("policy_changes", __name__)
 
 
 @blueprint.get("/policies/<site>/changes")
-@requires("any", token=True, publishable=True)
+@requires("any", token=True, publishable=True, visit=True)
 def show_changes(site: str) -> str:
     """`?from=` and `?to=` are revisions: by default the latest, and the one before it."""
     from policy_analysis.diff import findings

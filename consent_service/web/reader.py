@@ -13,7 +13,7 @@ blueprint = Blueprint("reader", __name__)
 
 
 @blueprint.route("/policies/<site>", methods=["GET", "POST"])
-@requires("any", token=True, publishable=True)
+@requires("any", token=True, publishable=True, visit=True)
 def read_policy(site: str) -> Response:
     """`?quote=START-END` marks a quote, and `?revision=N` shows an earlier text.
 

@@ -58,7 +58,7 @@ def read_log(
                     check[cells[index]]
                 decisions, at = decisions_of(cells), time_of(cells)
                 advised = shown is not None and bool(was_shown[cells[shown]])
-                extras = extras_of(cells) if extras_of else ()
+                extras: tuple[int | None, ...] = extras_of(cells) if extras_of else ()
             except AmbiguousDateError as error:
                 cause = f"{error}; give the order of dates: day-first or month-first"
                 raise TableError(cause, number, header[columns.fields["time"]]) from None

@@ -58,6 +58,20 @@ def test_signing_in_and_out(api, page):
     assert not page.context.cookies()
 
 
+def test_a_cookie_opens_pages_alone_and_dies_at_sign_out(api):
+    operator, ours = Api(api.url), {"Sec-Fetch-Site": "same-origin"}
+    operator.post("/console", data={"secret": api.key}, headers=ours)
+    copy = Api(api.url)
+    copy.cookies.update(operator.cookies)
+    assert copy.get("/console/sites").ok
+    as_key = Api(api.url, operator.cookies["consent_session"])
+    for client in (copy, as_key):
+        assert client.get("/v1/sites").status_code == 401
+        assert client.post("/v1/keys", json={}, headers=ours).status_code == 401
+    operator.post("/console/sign-out", headers=ours)
+    assert copy.get("/console/sites").status_code == 401
+
+
 def test_another_site_can_neither_sign_in_nor_post(api):
     operator, form = Api(api.url), {"name": "x", "site": "", "policy_url": ""}
     ours, theirs = {"Sec-Fetch-Site": "same-origin"}, {"Sec-Fetch-Site": "same-site"}

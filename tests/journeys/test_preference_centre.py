@@ -4,6 +4,7 @@ import time
 import pytest
 
 from tests.support.pages import assert_accessible_everywhere, follow, press, self_contained, text_of
+from tests.support.service import Api
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, SALE, SHOP, publish, setting
 
 OPTIONAL = {each["id"] for each in SHOP["settings"]} - {"basket"}
@@ -193,9 +194,42 @@ def test_an_expired_link_gets_a_page_and_a_program_a_problem(shop, page):
     assert reply.headers["Content-Type"] == "application/problem+json"
 
 
-def test_only_the_persons_own_token_for_this_site_opens_it(shop):
-    assert shop.get("/preferences/shop/settings").status_code == 403
-    assert shop.token("ann", site="other").get("/preferences/shop/settings").status_code == 403
-    reply = shop.token("ann").get("/preferences/shop/settings")
-    assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
-    assert reply.headers["Cache-Control"] == "no-store"
+def test_a_link_works_once_and_leaves_no_credential_in_any_address(shop, plain_page):
+    address, elsewhere = link(shop), Api(shop.url)
+    path = address.removeprefix(shop.url)
+    assert elsewhere.head(path).ok
+    for _ in range(2):  # the same browser may come back by it
+        reply = plain_page.goto(address)
+        assert reply.ok and "key=" not in plain_page.url + plain_page.content()
+    assert "default-src 'none'" in reply.headers["content-security-policy"]
+    assert reply.headers["cache-control"] == "no-store"
+    assert elsewhere.get(path).status_code == 401
+    (cookie,) = plain_page.context.cookies()
+    assert cookie["httpOnly"]
+    assert plain_page.request.get(f"{shop.url}/v1/subjects/ann").status == 401
+    for credential in (cookie["value"], link(shop).partition("key=")[2]):
+        assert Api(shop.url, credential).get("/v1/sites/shop").status_code == 401
+
+
+def test_only_the_persons_own_link_for_this_site_opens_it(shop):
+    shop.ok("PUT", "/v1/sites/other", SHOP)
+    token, browser = shop.token("ann", site="shop"), Api(shop.url)
+    for client in (shop, token):
+        assert client.get("/preferences/shop/data/download").status_code == 403
+    assert browser.get("/preferences/shop", params={"key": token.key}).status_code == 401
+    path = link(shop).removeprefix(shop.url)
+    assert browser.get(path.replace("/shop", "/other")).status_code == 401
+    assert browser.get(path).ok
+    assert browser.get("/preferences/other/settings").status_code == 401
+    forged = browser.post("/preferences/shop/data/erase", headers={"Sec-Fetch-Site": "same-site"})
+    assert forged.status_code == 401
+
+
+def test_a_form_is_not_saved_for_the_next_person_in_that_browser(shop, plain_page):
+    open_settings(plain_page, shop)
+    other = shop.ok("POST", "/v1/subjects/bob/tokens", {"site": "shop"})["preferences_path"]
+    plain_page.context.new_page().goto(shop.url + other)
+    pick(plain_page, "Show you ads", "Allow")
+    press(plain_page, "Save my choices")
+    assert "not saved" in text_of(plain_page)
+    assert shop.get("/v1/subjects/bob").status_code == 404

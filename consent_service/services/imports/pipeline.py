@@ -65,7 +65,11 @@ class Importer:
         parts = part_count(upload.file.tell() // _FILE_BYTES_PER_PART)
         # No record is later than the time that its file first came, however often that is sent.
         # Undated responses take that time, so a repeat changes nothing.
-        first_seen = Receipts(tenant).file_seen(digest, upload.received_at, not upload.dry_run)
+        receipts = Receipts(tenant)
+        earlier = (
+            receipts.get(digest) if upload.dry_run else receipts.add(digest, upload.received_at)
+        )
+        first_seen = earlier.at if earlier else upload.received_at
         plan = plan | {"received_at": upload.received_at, "first_seen": first_seen}
         report = Report()
         rows = read(report, replace(upload.options, written_by=first_seen.timestamp()))

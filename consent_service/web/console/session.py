@@ -1,17 +1,16 @@
-"""Signing in. The secret key is exchanged for a session token, and only that is kept."""
+"""Signing in. The secret key is exchanged for a session, and only that is kept."""
 
 from contextlib import suppress
-from datetime import timedelta
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from consent_service.api.access import SESSION_COOKIE, from_our_page, public
+from consent_service.api.access import public
+from consent_service.api.cookies import CONSOLE_COOKIE, from_our_page, set_session_cookie
 from consent_service.errors import ForbiddenError, UnauthorizedError
-from consent_service.services.credentials import authenticate, issue_token
+from consent_service.services import sessions
 
 blueprint = Blueprint("session", __name__, url_prefix="/console")
-_LIFETIME = timedelta(hours=8)
 
 
 @blueprint.before_request
@@ -24,7 +23,7 @@ def _refuse_other_sites() -> None:
 @public
 def enter() -> ResponseReturnValue:
     with suppress(KeyError, UnauthorizedError):
-        authenticate(request.cookies[SESSION_COOKIE])
+        sessions.operator(request.cookies[CONSOLE_COOKIE])
         return redirect(url_for("console_sites.index"))
     return render_template("console/sign_in.html")
 
@@ -32,26 +31,20 @@ def enter() -> ResponseReturnValue:
 @blueprint.post("")
 @public
 def sign_in() -> ResponseReturnValue:
-    key = request.form["secret"].strip()
     try:
-        # A session must not be able to renew itself.
-        if not key.startswith("sk_"):
-            raise UnauthorizedError("a secret key starts with sk_")
-        session = issue_token(authenticate(key), _LIFETIME, None)
+        cookie = sessions.sign_in(request.form["secret"].strip())
     except UnauthorizedError as error:
         return render_template("console/sign_in.html", error=error.detail), 401
+    sessions.sign_out(request.cookies.get(CONSOLE_COOKIE, ""))  # Sign out could no longer reach it
     response = redirect(url_for("console_sites.index"), 303)
-    # Behind a proxy that ends TLS, only the browser's Origin tells of it.
-    secure = request.is_secure or (request.origin or "").startswith("https:")
-    response.set_cookie(
-        SESSION_COOKIE, session.token, secure=secure, httponly=True, samesite="Strict"
-    )
+    set_session_cookie(response, CONSOLE_COOKIE, cookie)
     return response
 
 
 @blueprint.post("/sign-out")
 @public
 def sign_out() -> ResponseReturnValue:
+    sessions.sign_out(request.cookies.get(CONSOLE_COOKIE, ""))
     response = redirect(url_for("session.enter"), 303)
-    response.delete_cookie(SESSION_COOKIE)
+    response.delete_cookie(CONSOLE_COOKIE)
     return response

@@ -1,1 +1,1 @@
-"""The preference centre, which a person opens by a link that carries their token."""
+"""The preference centre, which a person opens by a link that works once."""

@@ -15,7 +15,7 @@ _QUESTIONS = 3
 
 
 @blueprint.get("/limits")
-@requires("people", token=True)
+@requires("people", visit=True)
 def limits(site: str) -> str:
     visit = Visit.to(site)
     person = held_person(visit.site.tenant, visit.subject)
@@ -26,16 +26,17 @@ def limits(site: str) -> str:
 
 
 @blueprint.post("/limits")
-@requires("people", token=True)
+@requires("people", visit=True)
 def save_limits(site: str) -> Response:
     visit = Visit.to(site)
     answers = {**request.form.to_dict(), "limits": request.form.getlist("limits")}
+    answers.pop("owner", None)
     record_onboarding(visit.site, visit.subject, answers, {})
     return visit.go("onboarding.question")
 
 
 @blueprint.get("/question")
-@requires("people", token=True)
+@requires("people", visit=True)
 def question(site: str) -> str | Response:
     """One at a time, since each answer changes which is best to ask next."""
     visit, asked = Visit.to(site), request.args.getlist("asked")
@@ -47,7 +48,7 @@ def question(site: str) -> str | Response:
 
 
 @blueprint.post("/question")
-@requires("people", token=True)
+@requires("people", visit=True)
 def answer(site: str) -> Response:
     visit = Visit.to(site)
     if scenarios := decisions_in_form("scenario"):

@@ -17,14 +17,14 @@ blueprint = Blueprint("own_data", __name__, url_prefix="/preferences/<site>/data
 
 
 @blueprint.get("")
-@requires("people", token=True)
+@requires("people", visit=True)
 def overview(site: str) -> str:
     visit = Visit.to(site)
     return visit.page("data", person=held_person(visit.site.tenant, visit.subject))
 
 
 @blueprint.post("/training")
-@requires("people", token=True)
+@requires("people", visit=True)
 def set_training(site: str) -> Response:
     visit, train = Visit.to(site), request.form["train"] == "yes"
     subjects.save_preferences(visit.site.tenant, visit.subject, train=train)
@@ -32,7 +32,7 @@ def set_training(site: str) -> Response:
 
 
 @blueprint.get("/download")
-@requires("people", token=True)
+@requires("people", visit=True)
 def download(site: str) -> Response:
     visit = Visit.to(site)
     held = PersonSchema().dump(subjects.get_person(visit.site.tenant, visit.subject))
@@ -44,7 +44,7 @@ def download(site: str) -> Response:
 
 
 @blueprint.post("/erase")
-@requires("people", token=True)
+@requires("people", visit=True)
 def erase(site: str) -> Response:
     visit = Visit.to(site)
     with suppress(NotFoundError):  # pressed twice

@@ -1,10 +1,12 @@
 """Each setting with its suggestion, and the person's choice."""
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from consent_service import limits
-from consent_service.api.access import requires
+from consent_service.api.access import public, requires
+from consent_service.api.cookies import set_session_cookie, visit_cookie
+from consent_service.services import sessions
 from consent_service.services.advice import Visitor, held_person
 from consent_service.services.review import review, save_reviewed
 from consent_service.web.preferences.visit import Visit, decisions_in_form
@@ -13,22 +15,34 @@ blueprint = Blueprint("preferences", __name__, url_prefix="/preferences/<site>")
 
 
 @blueprint.get("")
-@requires("people", token=True)
+@public
 def enter(site: str) -> Response:
-    visit = Visit.to(site)
-    known = held_person(visit.site.tenant, visit.subject).subject
-    return visit.go("preferences.settings" if known else "onboarding.limits")
+    """Exchanges the link for a cookie, so that the address is worthless once a log has it."""
+    if request.method == "HEAD":
+        return Response()  # a link checker must not use it up
+    cookie = request.cookies.get(visit_cookie(site), "")
+    if "key" in request.args:
+        cookie = sessions.exchange_link(request.args["key"], site, cookie)
+    who = sessions.visitor(cookie)
+    first = (
+        "preferences.settings"
+        if held_person(who.tenant, who.subject).subject
+        else "onboarding.limits"
+    )
+    response = redirect(url_for(first, site=site), 303)
+    set_session_cookie(response, visit_cookie(site), cookie)
+    return response
 
 
 @blueprint.get("/settings")
-@requires("people", token=True)
+@requires("people", visit=True)
 def settings(site: str) -> str:
     visit = Visit.to(site)
     return visit.page("settings", review=review(visit.site, visit.subject, visit.gpc))
 
 
 @blueprint.post("/settings")
-@requires("people", token=True)
+@requires("people", visit=True)
 def choose(site: str) -> Response:
     request.max_form_memory_size = limits.JSON_BYTES
     visit, button = Visit.to(site), request.form.get("button")

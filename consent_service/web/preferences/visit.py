@@ -1,5 +1,6 @@
-"""Whose link this is. The token stays in the address, so these pages set no cookie."""
+"""Whose visit this is."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,7 +11,7 @@ from werkzeug.wrappers import Response
 from consent_service.api.access import caller
 from consent_service.domain.settings import Decision
 from consent_service.domain.site import Site
-from consent_service.errors import ForbiddenError, InvalidError
+from consent_service.errors import ForbiddenError, InvalidError, UnauthorizedError
 from consent_service.services.sites import get_site
 
 
@@ -24,18 +25,26 @@ class Visit:
     def to(cls, site: str) -> "Visit":
         who = caller()
         if who.subject is None:
-            raise ForbiddenError("this page opens with a person's token", "key")
+            raise ForbiddenError("this page opens with a person's link", "key")
+        # Another person's link may have been opened in this browser since the form was shown.
+        if request.form.get("owner", _owner(who.subject)) != _owner(who.subject):
+            raise UnauthorizedError("this page was opened for someone else", "key")
         return cls(get_site(who.tenant, site), who.subject, request.headers.get("Sec-GPC") == "1")
 
     def link(self, endpoint: str, **arguments: Any) -> str:
-        return url_for(endpoint, site=self.site.id, key=request.args.get("key"), **arguments)
+        return url_for(endpoint, site=self.site.id, **arguments)
 
     def go(self, endpoint: str, **arguments: Any) -> Response:
         return redirect(self.link(endpoint, **arguments), 303)
 
     def page(self, name: str, **context: Any) -> str:
         link = cache(self.link)  # hundreds of settings may link to the same few quotes
-        return render_template(f"preferences/{name}.html", site=self.site, link=link, **context)
+        shared = {"site": self.site, "link": link, "owner": _owner(self.subject)}
+        return render_template(f"preferences/{name}.html", **shared, **context)
+
+
+def _owner(subject: str) -> str:
+    return hashlib.sha256(subject.encode()).hexdigest()[:16]
 
 
 def decisions_in_form(prefix: str) -> dict[str, Decision]:

@@ -1,4 +1,5 @@
 import re
+from base64 import urlsafe_b64decode
 from datetime import timedelta
 
 import pytest
@@ -8,7 +9,7 @@ from consent_service.api.app import create_app
 from consent_service.domain.access import SCOPES
 from consent_service.services.credentials import authenticate, issue_token
 from tests.support.service import Api, eventually
-from tests.support.shop import KIND_POLICY, publish
+from tests.support.shop import KIND_POLICY, SHOP, publish
 
 ORIGIN = "https://shop.example"
 OPEN_TO_ALL = {"/healthz", "/readyz", "/openapi.json"}
@@ -112,6 +113,40 @@ def test_a_token_reaches_its_own_person_alone(shop, routes):
     bob.ok("POST", "/v1/sites/shop/decisions", {"choices": {"picks": "deny"}})
     assert bob.advice()["picks"]["source"] == "choice"
     assert bob.ok("GET", "/v1/subjects/bob")["subject"] == "bob"
+
+
+def test_a_token_for_one_site_does_not_reach_the_whole_person(shop):
+    shop.ok("PUT", "/v1/sites/other", SHOP)
+    shop.ok("POST", "/v1/sites/other/decisions", {"subject": "ann", "choices": {"ads": "deny"}})
+    page = shop.token("ann", site="shop")
+    assert page.get("/v1/subjects/ann").status_code == 404
+    page.ok("POST", "/v1/sites/shop/decisions", {"choices": {"picks": "deny"}})
+    page.ok("POST", "/v1/surveys/iuipc-8/responses", {"answers": {"q1": 7}})
+    strict = {"limits": ["never_sold"], "caution": 1, "train": False}
+    page.ok("PUT", "/v1/subjects/ann/preferences", strict)
+    seen, before = page.ok("GET", "/v1/subjects/ann"), shop.ok("GET", "/v1/subjects/ann")
+    assert (list(seen["choices"]), seen["responses"]) == (["shop"], {})
+
+    refused = [page.delete("/v1/subjects/ann")]
+    for looser in ({"limits": []}, {"caution": 0}, {"train": True}):
+        refused.append(page.put("/v1/subjects/ann/preferences", json=looser))
+    for path in ("/v1/sites/shop/onboarding", "/v1/surveys/onboarding/responses"):
+        refused.append(page.post(path, json={"answers": {"limits": ["can_delete"]}}))
+    assert [reply.status_code for reply in refused] == [403] * 6
+    assert shop.ok("GET", "/v1/subjects/ann") == before
+    shop.token("ann").ok("DELETE", "/v1/subjects/ann")
+
+
+def test_a_subject_need_not_be_in_any_address(shop):
+    named = {"Consent-Subject": "Zo%C3%AB-in-secret"}
+    reply = shop.ok("POST", "/v1/subjects/-/tokens", {"site": "shop"}, headers=named)
+    for credential in (reply["token"], reply["preferences_path"].partition("key=")[2]):
+        parts = credential[3:].split(".")
+        assert not any(b"in-secret" in urlsafe_b64decode(part + "==") for part in parts)
+    page = Api(shop.url, reply["token"])
+    page.ok("POST", "/v1/sites/shop/decisions", {"choices": {"ads": "deny"}})
+    assert page.ok("GET", "/v1/subjects/-", headers=named)["subject"] == "Zoë-in-secret"
+    assert page.get("/v1/subjects/-", headers={"Consent-Subject": "ann"}).status_code == 403
 
 
 def test_a_key_reaches_only_its_scopes(shop, routes):

@@ -1,0 +1,56 @@
+"""What a token, link or cookie stands for, sealed so that it can be neither forged nor read."""
+
+import secrets
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from dataclasses import astuple, dataclass, field
+from typing import Literal
+
+import orjson
+
+from consent_service.clock import now
+from consent_service.errors import UnauthorizedError
+from consent_service.services.sealing import seal, unseal
+from consent_service.storage.tenants import Tenants
+
+Kind = Literal["token", "link", "visit", "console"]
+PREFIXES: dict[Kind, str] = {"token": "st_", "link": "pl_", "visit": "pv_", "console": "cs_"}
+
+
+@dataclass(frozen=True)
+class Claims:
+    tenant: str
+    key_id: str  # of the key that asked for it, with which it ends
+    ends: float
+    subject: str | None = None
+    site: str | None = None
+    id: str = field(default_factory=lambda: secrets.token_hex(12))
+
+
+def write_claims(kind: Kind, claims: Claims) -> str:
+    sealed = seal(_secret(kind, claims.tenant), orjson.dumps(astuple(claims)))
+    parts = (urlsafe_b64encode(part).rstrip(b"=") for part in (claims.tenant.encode(), sealed))
+    return PREFIXES[kind] + b".".join(parts).decode()
+
+
+def read_claims(kind: Kind, text: str) -> Claims:
+    try:
+        parts = text.removeprefix(PREFIXES[kind]).split(".")
+        tenant, sealed = (urlsafe_b64decode(part + "==") for part in parts)
+        claims = Claims(*orjson.loads(unseal(_secret(kind, tenant.decode()), sealed)))
+    except ValueError as error:
+        raise UnauthorizedError(f"the {_noun(kind)} is not valid", "Authorization") from error
+    if claims.ends <= now().timestamp():
+        raise UnauthorizedError(f"the {_noun(kind)} has expired", "Authorization")
+    return claims
+
+
+def _secret(kind: Kind, tenant: str) -> bytes:
+    """Each kind has its own, so that none can stand in for another."""
+    found = Tenants(tenant).get()
+    if found is None:
+        raise UnauthorizedError(f"the {_noun(kind)} is not valid", "Authorization")
+    return f"{kind}/{found.token_secret}".encode()
+
+
+def _noun(kind: Kind) -> str:
+    return kind if kind in ("token", "link") else "session"
