@@ -15,6 +15,18 @@ _PLAIN = ("", "moderately", "mostly")
 _WEAK = ("somewhat", "slightly", "a little", "mildly", "rather", "partly", "tend to")
 # Steps inward from the end of the scale for strong, plain and weak words.
 _STEPS = {4: (0, 1, 1), 5: (0, 1, 1), 6: (0, 1, 2), 7: (0, 1, 2)}
+# German and French agreement: strong, plain and weak words at each pole, then the middle.
+_DISAGREE = (
+    "stimme überhaupt nicht zu|stimme gar nicht zu|pas du tout d'accord|fortement en désaccord",
+    "stimme nicht zu|pas d'accord|en désaccord",
+    "stimme eher nicht zu|plutôt pas d'accord|plutôt en désaccord",
+)
+_AGREE = (
+    "stimme voll und ganz zu|stimme voll zu|stimme völlig zu|tout à fait d'accord",
+    "stimme zu|d'accord",
+    "stimme eher zu|plutôt d'accord",
+)
+_NEITHER = "weder noch|teils teils|ni d'accord ni pas d'accord|ni d'accord ni en désaccord|neutre"
 
 
 def point_labels(item: Item) -> list[str]:
@@ -42,7 +54,17 @@ def points_by_label(item: Item) -> dict[str, int]:
             for word in words:
                 for pole, point in ((low, 1 + step), (high, item.points - step)):
                     points[f"{word} {pole}"] = points[f"{pole} {word}"] = point
+        if item.anchors == "agreement":
+            for lows, highs, step in zip(_DISAGREE, _AGREE, _STEPS[item.points], strict=True):
+                points |= dict.fromkeys(lows.split("|"), 1 + step)
+                points |= dict.fromkeys(highs.split("|"), item.points - step)
         if item.points % 2:
-            middles = ("neutral", "neither", "undecided", f"neither {low} nor {high}")
+            middles = (
+                "neutral",
+                "neither",
+                "undecided",
+                f"neither {low} nor {high}",
+                *_NEITHER.split("|"),
+            )
             points |= dict.fromkeys((*middles, f"neither {high} or {low}"), item.points // 2 + 1)
     return {name_key(label): point for label, point in points.items()}

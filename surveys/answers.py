@@ -11,15 +11,16 @@ from surveys.tables.values import (
     is_missing,
     loose_names,
     name_key,
-    parse_decision,
     parse_number,
 )
+from surveys.tables.verdicts import parse_decision
 
 _NUMBER_THEN_LABEL = re.compile(r"\(?(\d{1,2})\W*([^\W\d].*)", re.DOTALL)
 _LABEL_THEN_NUMBER = re.compile(r"(\D+?)(\d{1,2})\)?")
 _ANSWER_CODE = re.compile(r"AO?0*(\d{1,2})")  # LimeSurvey's defaults: A3, AO03
 _SEPARATOR = re.compile(r"[;,|\n]")
 _DECLINED = {"prefernottosay", "prefernottoanswer", "dontknow", "idontknow", "noopinion"}
+_DECLINED |= {"weissnicht", "weissichnicht", "jenesaispas", "nesaitpas", "sansopinion"}
 _SKIPPED = ("-99", "-oth-")  # seen but not answered in Qualtrics; "other" in LimeSurvey
 _MAX_LENGTH = 5_000
 

@@ -10,7 +10,8 @@ from surveys.imports.cells import read_subject
 from surveys.tables import Source, Table, TableError, open_table
 from surveys.tables.columns import SUBJECT_NAMES, Columns
 from surveys.tables.errors import quoted
-from surveys.tables.values import clean, is_missing, parse_number, require_decision, snake_case
+from surveys.tables.values import clean, is_missing, parse_number, snake_case
+from surveys.tables.verdicts import require_decision
 
 _TEXT_COLUMNS = {
     "subject": SUBJECT_NAMES,
@@ -42,20 +43,22 @@ class Records:
 
 
 @contextmanager
-def open_rows(source: Source) -> Iterator[Records]:
+def open_rows(source: Source, encoding: str | None = None) -> Iterator[Records]:
     """Rows to predict. A decision column is not read, and a row may have no subject."""
     columns = Columns(_TEXT_COLUMNS)
-    with open_table(source, columns.count) as table:
+    with open_table(source, columns.count, encoding) as table:
         found = columns.find(table, required=("subject", "purpose", "data_field"))
         yield Records(table.header, frozenset(found), _records(table, found, ()))
 
 
 @contextmanager
-def open_decisions(source: Source, extra: tuple[str, ...] = ()) -> Iterator[Records]:
+def open_decisions(
+    source: Source, extra: tuple[str, ...] = (), encoding: str | None = None
+) -> Iterator[Records]:
     """Past decisions. The columns named in `extra` are required too, and join the fields."""
     names = _TEXT_COLUMNS | {"decision": ("decision",)} | {name: (name,) for name in extra}
     columns = Columns(names)
-    with open_table(source, columns.count) as table:
+    with open_table(source, columns.count, encoding) as table:
         found = columns.find(table, ("subject", "purpose", "data_field", "decision", *extra))
         yield Records(table.header, frozenset(found), _records(table, found, extra))
 
@@ -83,11 +86,11 @@ def _read(
         raise TableError(str(error), row, table.header[index]) from None
 
 
-def read_people(source: Source) -> dict[str, dict[str, float | str]]:
+def read_people(source: Source, encoding: str | None = None) -> dict[str, dict[str, float | str]]:
     """Each subject's answers by snake_case column name. Unanswered ones are left out."""
     columns = Columns({"subject": SUBJECT_NAMES})
     people: dict[str, dict[str, float | str]] = {}
-    with open_table(source, columns.count) as table:
+    with open_table(source, columns.count, encoding) as table:
         position = columns.find(table, required=("subject",))["subject"]
         names = [snake_case(name) for name in table.header]
         for name in names:

@@ -40,6 +40,12 @@ class ImportOptionsSchema(Schema):
     timezone = fields.String(
         metadata={"description": "Of times that name none, such as `Europe/Berlin`. Default UTC."}
     )
+    value = fields.List(
+        fields.String(),
+        load_default=list,
+        metadata={"description": "`WORD=MEANING`: `allow`, `deny`, `none`, or a Likert point."},
+    )
+    encoding = fields.String(metadata={"description": "Such as `windows-1252`. Default UTF-8."})
     key = fields.String(metadata={"description": "A person's token, in place of the header."})
     dry_run = fields.Boolean(
         load_default=False, metadata={"description": "Report on the file and store nothing."}
@@ -90,9 +96,17 @@ def uploaded(schema: Schema, most_bytes: int = UPLOAD_BYTES) -> Iterator[tuple[U
     received_at, request.max_content_length = now(), most_bytes
     is_form = request.mimetype == "multipart/form-data"
     values = request.values if is_form else request.args
-    given = schema.load(values.to_dict() | {"map": values.getlist("map")})
+    given = schema.load(
+        values.to_dict() | {name: values.getlist(name) for name in ("map", "value")}
+    )
     try:
-        options = Options.parse(given["map"], given.get("dates"), given.get("timezone"))
+        options = Options.parse(
+            given["map"],
+            given.get("dates"),
+            given.get("timezone"),
+            given["value"],
+            given.get("encoding"),
+        )
     except ValueError as error:
         raise InvalidError(str(error)) from None
     with _form_file() if is_form else _body_file() as file:

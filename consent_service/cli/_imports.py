@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from consent_service.cli._options import encoding_option
+
 if TYPE_CHECKING:
     from consent_service.domain.person import Person
     from consent_service.services.imports.pipeline import Outcome, Upload
@@ -27,6 +29,14 @@ _OPTIONS = (
         "--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 03/04/2025."
     ),
     click.option("--timezone", metavar="ZONE", help="Of times that name none. [default: UTC]"),
+    click.option(
+        "--value",
+        "values",
+        multiple=True,
+        metavar="WORD=MEANING",
+        help="What a word in the file stands for: allow, deny, none, or a Likert point.",
+    ),
+    encoding_option,
     click.option("--dry-run", is_flag=True, help="Show how each file is read; store nothing."),
     click.option("--json", "as_json", is_flag=True, help="One JSON line for each file."),
 )
@@ -44,6 +54,8 @@ def import_files(
     mapping: tuple[str, ...],
     dates: Any,
     timezone: str | None,
+    values: tuple[str, ...],
+    encoding: str | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
@@ -55,7 +67,7 @@ def import_files(
     from surveys.tables.table import seekable
 
     try:
-        options = Options.parse(mapping, dates, timezone)
+        options = Options.parse(mapping, dates, timezone, values, encoding)
     except ValueError as error:
         raise click.UsageError(str(error)) from error
     failed = False

@@ -3,3 +3,22 @@
 import click
 
 tenant_option = click.option("--tenant", required=True, metavar="NAME", help="The data controller.")
+
+
+def _checked_encoding(
+    context: click.Context, option: click.Parameter, name: str | None
+) -> str | None:
+    from surveys.tables.text import check_encoding
+
+    try:
+        return check_encoding(name) if name else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_checked_encoding,
+    help="Of text files, such as windows-1252. [default: UTF-8]",
+)

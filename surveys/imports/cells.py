@@ -7,7 +7,8 @@ from typing import Any
 
 from surveys.imports.report import Options
 from surveys.tables import TableError
-from surveys.tables.values import clean, parse_decision
+from surveys.tables.values import clean
+from surveys.tables.verdicts import parse_decision
 from surveys.tables.writer import as_written
 
 MAX_SUBJECT_LENGTH = 200
@@ -16,7 +17,7 @@ _REMEMBERED = 1024
 _PLAIN_SUBJECT = re.compile(rf"(?a)(?=\D*\d)\w[\w-]{{0,{MAX_SUBJECT_LENGTH - 1}}}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d+")
-_TOTALS = {"Total", "TOTAL", "Totals", "Grand Total", "Sum", "Average"}
+_TOTALS = {"Total", "TOTAL", "Totals", "Grand Total", "Sum", "Average", "Summe", "Gesamt", "Somme"}
 _PLACEHOLDERS = {"", "-", "null", "NULL", "N/A", "n/a", "#N/A", "NA", "NaN", "undefined", "None"}
 
 
@@ -29,6 +30,8 @@ class Meanings(dict[Any, Any]):
     def __missing__(self, cell: Any) -> Any:
         try:
             value = self._read(cell)
+        except TableError:
+            raise
         except ValueError as error:
             raise TableError(str(error), column=self._column) from None
         if len(self) < _REMEMBERED and len(cell) < 200:

@@ -19,7 +19,14 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|&nbsp;")
 _QUALTRICS_STAMPS = {"startdate", "enddate", "recordeddate", "progress", "responseid", "v1"}
 _SIGNS = {
     "SurveyMonkey": {"respondentid", "collectorid"},
-    "LimeSurvey": {"submitdate", "lastpage", "startlanguage", "datesubmitted"},
+    "LimeSurvey": {
+        "submitdate",
+        "lastpage",
+        "startlanguage",
+        "datesubmitted",
+        "letzteseite",
+        "dernièrepage",
+    },
     "Qualtrics": {"externalreference", "externaldatareference", "recordeddate", "responseset"},
 }
 _LONGEST = 2000

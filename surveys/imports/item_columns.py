@@ -9,12 +9,16 @@ from typing import Any
 from surveys.answers import read_answer
 from surveys.imports.cells import Meanings
 from surveys.imports.headings import Export
+from surveys.imports.report import Options
 from surveys.instrument import Answer, Item
 from surveys.tables import TableError
 from surveys.tables.errors import quoted
-from surveys.tables.values import is_missing
+from surveys.tables.values import is_missing, name_key, parse_number
+from surveys.tables.verdicts import allows, find_verdict
 
-_UNTICKED = {"0", "0.0", "n", "no", "false", "-99", "not selected", "unchecked"}
+_TICKS = dict.fromkeys(("x", "selected", "checked", "quoted", "ausgewählt", "coché"), True)
+_TICKS |= dict.fromkeys(("notselected", "unchecked", "notchecked", "notquoted"), False)
+_TICKS |= dict.fromkeys(("nichtgewählt", "nichtausgewählt", "nonsélectionné", "noncoché"), False)
 
 
 def narrowed(export: Export, item: Item, columns: list[int]) -> list[int]:
@@ -31,11 +35,11 @@ def narrowed(export: Export, item: Item, columns: list[int]) -> list[int]:
 
 
 def answers_reader(
-    export: Export, items: Sequence[Item], columns: Mapping[str, list[int]]
+    export: Export, items: Sequence[Item], columns: Mapping[str, list[int]], options: Options
 ) -> Callable[[list[str]], list[Answer | None]]:
     """What a row answers to each item. It raises TableError, naming the column."""
     places = [columns[item.id] for item in items]
-    meanings = [_meanings(export, item, columns[item.id]) for item in items]
+    meanings = [_meanings(export, item, columns[item.id], options) for item in items]
     if len(items) > 1 and all(len(each) == 1 for each in places):
         pick = itemgetter(*(each[0] for each in places))
         return lambda cells: list(map(getitem, meanings, pick(cells)))
@@ -43,14 +47,21 @@ def answers_reader(
     return lambda cells: list(map(getitem, meanings, [each(cells) for each in picks]))
 
 
-def _meanings(export: Export, item: Item, columns: list[int]) -> Meanings:
+def _meanings(export: Export, item: Item, columns: list[int], options: Options) -> Meanings:
     if not columns:
         return Meanings("", lambda cell: None)
-    read: Callable[[Any], Answer | None] = partial(read_answer, item)
+    read: Callable[[Any], Answer | None] = partial(_answer, item, options)
     if len(columns) > 1:
         answers = [_as_answer(item, export.headings[index].last_part) for index in columns]
-        read = partial(_ticked, item, answers)
+        read = partial(_ticked, item, answers, partial(_is_tick, export.tool, options))
     return Meanings(export.table.header[columns[0]], read)
+
+
+def _answer(item: Item, options: Options, cell: str) -> Answer | None:
+    """A word's given meaning holds only for the kind of item that it fits."""
+    meant = options.translated(cell)
+    fits = not meant or item.kind == ("likert" if meant.isdecimal() else "scenario")
+    return read_answer(item, meant if fits else cell)
 
 
 def _as_answer(item: Item, text: str) -> Answer | None:
@@ -59,13 +70,33 @@ def _as_answer(item: Item, text: str) -> Answer | None:
     return None
 
 
-def _ticked(item: Item, answers: list[Any], cells: Sequence[str]) -> Answer | None:
+def _names(item: Item, cell: str, answer: Answer) -> bool:
+    """By its label. A number could be the position of an option as well as a code for No."""
+    labelled = not cell.strip().isdecimal() or any(cell.strip() == o.label for o in item.options)
+    return labelled and _as_answer(item, cell) == answer
+
+
+def _is_tick(tool: str, options: Options, cell: str) -> bool:
+    text = options.translated(cell, none="no")
+    if (number := parse_number(text)) is not None:
+        # Tools tick with 1 or with the option's own code. LimeSurvey can write its No as 2.
+        return number > 0 and not (number == 2 and tool == "LimeSurvey")
+    ticked = _TICKS.get(name_key(text), allows(find_verdict(text)))
+    if ticked is None:
+        cause = "is neither a tick nor the lack of one; give the value WORD=allow or deny"
+        raise ValueError(f"{quoted(cell.strip())} {cause}")
+    return ticked
+
+
+def _ticked(
+    item: Item, answers: list[Any], is_tick: Callable[[str], bool], cells: Sequence[str]
+) -> Answer | None:
     filled = [pair for pair in zip(answers, cells, strict=True) if not is_missing(pair[1])]
     ticked = [
         answer
         for answer, cell in filled
         # SurveyMonkey ticks a column called "No" by writing "No" in it.
-        if cell.strip().lower() not in _UNTICKED or _as_answer(item, cell) == answer
+        if _names(item, cell, answer) or is_tick(cell)
     ]
     if item.kind == "multi_choice":
         return read_answer(item, [option for each in ticked for option in each]) if filled else None

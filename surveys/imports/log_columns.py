@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from surveys.imports.endings import KINDS, Ending, find_endings
 from surveys.imports.headings import Heading
 from surveys.imports.mapping import count_mapped, mapped_columns
 from surveys.imports.own_log import EXTRA_COLUMNS, is_own_log
@@ -14,27 +15,51 @@ from surveys.tables.errors import quoted
 from surveys.tables.values import clean, loose_names, name_key
 from surveys.tables.writer import as_written
 
+# The time of an allow, which a later change to the row leaves as it is.
+_GRANT_TIMES = ("consented at", "consent date", "consent time", "granted at", "given at")
 _FIELDS = {
-    "subject": (*SUBJECT_NAMES, "user", "person", "visitor", "customer", "uid", "data subject id"),
-    "time": (
-        *("decided at", "at", "timestamp", "date time", "consented at", "consent date"),
-        *("consent time", "updated at", "recorded at", "created at", "date", "time", "when", "ts"),
+    "subject": (
+        *(*SUBJECT_NAMES, "user", "person", "visitor", "customer", "uid", "data subject id"),
+        *(
+            "data subject",
+            "identifier",
+            "nutzer",
+            "benutzer",
+            "kunde",
+            "utilisateur",
+            "identifiant",
+        ),
     ),
+    "time": (
+        *("decided at", "at", "timestamp", "date time", *_GRANT_TIMES[:3], "updated at"),
+        *("recorded at", "created at", "date", "time", "when", "ts", *_GRANT_TIMES[3:]),
+        *("interaction date", "request timestamp", "zeitstempel", "zeitpunkt", "datum"),
+        *("horodatage", "date et heure"),
+    ),
+    "timezone": ("time zone", "tz", "zeitzone", "fuseau horaire"),
     "setting": (
         *("setting", "setting id", "purpose id", "purpose", "purpose name", "consent type"),
-        *("category", "cookie category"),
+        *("category", "cookie category", "notice key", "zweck", "kategorie", "finalité"),
+        *("finalite", "catégorie", "categorie"),
     ),
     "decision": (
         *("decision", "choice", "consent", "consent status", "consent given", "consented"),
-        *("granted", "allowed", "accepted", "status", "state", "value", "action", "answer"),
+        *("granted", "allowed", "accepted", "is granted", "opted in", "opt in"),
+        *("transaction type", "entscheidung", "einwilligung", "zustimmung", "décision", "choix"),
+        *("consentement", "status", "statut", "state", "value", "action", "answer", "preference"),
     ),
+    "tc_string": ("tc string", "tcf string", "consent string", "euconsent v2", "gdpr consent"),
     "site": ("site", "site id"),
     "advice_shown": ("advice shown",),
     "child": ("child", "is child"),
 }
+# Beside the decision's column, these say whether it still holds.
+_STATUSES = {*map(name_key, _FIELDS["decision"]), "active", "isactive", "valid", "isvalid", "event"}
+_CLOCKS = ("time", "uhrzeit", "zeit", "heure")
+_TC_STRING = re.compile(r"C[O-Z][\w-]{36,}(\.[\w-]+)*")
 _KNOWN = Columns(_FIELDS)
 _AFFIX = re.compile(r"^(consents?|allow)[\W_]+|[\W_]{1,3}(consent|allowed|cookies)$", re.IGNORECASE)
-_CLOCK = re.compile(r"\d\d?:\d\d")
+_CLOCK = re.compile(r"\D{0,5}\d\d?(:| ?h ?)\d\d")
 _LOOKS_DATED = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?(\D|$)|\d\d?[-/.]\d\d?[-/.]\d{4}")
 
 
@@ -62,8 +87,15 @@ class Settings:
 @dataclass(frozen=True)
 class LogColumns:
     fields: dict[str, int]
-    settings: dict[str, int]  # empty in a long log
+    settings: dict[str, int]  # of a wide log
     clock: int | None  # the time of day, where it stands apart from the date
+    endings: list[Ending]
+    grant_dated: bool
+
+    @property
+    def dated(self) -> list[int]:
+        ended = [each.place for each in self.endings if each.kind != "status"]
+        return [self.fields["time"], *ended] if "time" in self.fields else ended
 
 
 def count_known(cells: Sequence[str], settings: Settings, options: Options) -> int:
@@ -72,8 +104,8 @@ def count_known(cells: Sequence[str], settings: Settings, options: Options) -> i
 
 
 def log_columns(table: Table, settings: Settings, options: Options, report: Report) -> LogColumns:
-    header = table.header
-    mapped = mapped_columns(options.columns, [*_FIELDS, *settings.ids], list(map(Heading, header)))
+    header, names = table.header, [*_FIELDS, *KINDS]
+    mapped = mapped_columns(options.columns, [*names, *settings.ids], list(map(Heading, header)))
     given = {name: index for name, index in mapped.items() if index is not None}
     free = Columns({name: names for name, names in _FIELDS.items() if name not in mapped})
     fields = {name: at for name, at in free.find(table).items() if at not in given.values()}
@@ -81,27 +113,57 @@ def log_columns(table: Table, settings: Settings, options: Options, report: Repo
     if "subject" not in fields:
         raise TableError(f"no column for the subject; map subject=COLUMN; {listing(header)}")
     wide = {}
-    if not {"setting", "decision"} <= fields.keys():
+    if "tc_string" in given or not {"setting", "decision"} <= fields.keys():
         fields = {name: at for name, at in fields.items() if name not in ("setting", "decision")}
-        wide = _setting_columns(table, settings, mapped, {*fields.values(), *given.values()})
-        wide |= {name: index for name, index in given.items() if name not in _FIELDS}
-        if not wide:
-            raise TableError(
-                "no columns for setting and decision, and none named after a setting; "
-                f"map them as NAME=COLUMN; {listing(header)}"
-            )
+        if "tc_string" not in given:
+            wide = _setting_columns(table, settings, mapped, {*fields.values(), *given.values()})
+            wide |= {name: index for name, index in given.items() if name not in names}
+        if not wide and "tc_string" not in fields:
+            fields["tc_string"] = _tc_string_column(table, fields["subject"])
+    if wide or "setting" in fields:
+        fields.pop("tc_string", None)
     if is_own_log(header):
         fields |= {name: header.index(name) for name in EXTRA_COLUMNS if name in header}
     clock = _clock_column(table, fields.get("time"))
-    used = {*fields.values(), *wide.values(), clock}
+    used = {*fields.values(), *wide.values(), *given.values(), clock}
+    unused = {
+        i: name for i, name in enumerate(header) if i not in used and not _is_region(table, i)
+    }
+    endings = [
+        each for each in find_endings(unused, _STATUSES, settings.find) if each.kind not in mapped
+    ]
+    endings += [Ending(name, index) for name, index in given.items() if name in KINDS]
+    used.update(ending.place for ending in endings)
     if "time" not in fields:
         if "time" not in mapped:
             _refuse_unmapped_times(table, used)
-        report.note("The log has no times: its decisions count as older than any dated one.")
-    report.layout = "wide" if wide else "long"
+        if "tc_string" not in fields:
+            report.note("The log has no times: its decisions count as older than any dated one.")
+    report.layout = "wide" if wide else "long" if "setting" in fields else "TC strings"
     report.columns = {name: header[index] for name, index in (fields | wide).items()}
+    for kind in KINDS:
+        if its := [header[ending.place] for ending in endings if ending.kind == kind]:
+            report.columns[kind] = ", ".join(its)
     report.ignored = [name for index, name in enumerate(header) if name and index not in used]
-    return LogColumns(fields, wide, clock)
+    dated = name_key(header[fields["time"]]) if "time" in fields else ""
+    return LogColumns(fields, wide, clock, endings, dated in map(name_key, _GRANT_TIMES))
+
+
+def _is_region(table: Table, index: int) -> bool:
+    """Under "state", NE is Nebraska and not a no."""
+    return name_key(table.header[index]) == "state" and len(next(table.column(index), "")) == 2
+
+
+def _tc_string_column(table: Table, subject: int) -> int:
+    """The last place to look for decisions: a column of TC strings under any name."""
+    for _, cells in table.peek(5):
+        for index, cell in enumerate(cells[: len(table.header)]):
+            if index != subject and _TC_STRING.fullmatch(cell.strip()):
+                return index
+    raise TableError(
+        "no columns for setting and decision, and none named after a setting; "
+        f"map them as NAME=COLUMN; {listing(table.header)}"
+    )
 
 
 def _setting_columns(
@@ -118,7 +180,7 @@ def _setting_columns(
 
 def _clock_column(table: Table, date: int | None) -> int | None:
     for index, name in enumerate(table.header):
-        if date not in (None, index) and name_key(name) == "time":
+        if date not in (None, index) and name_key(name) in _CLOCKS:
             return index if _CLOCK.match(next(table.column(index), "")) else None
     return None
 

@@ -1,25 +1,28 @@
-"""A platform's log of past decisions: long, with a row for each, or wide, with a column each."""
+"""A platform's log of past decisions: a row for each, a column for each, or TC strings."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 
-from surveys.imports.cells import (
-    Meanings,
-    check_age,
-    latest_plausible_time,
-    read_exported_subject,
-    read_subject,
-)
+from surveys.imports.cells import Meanings, check_age, read_exported_subject, read_subject
+from surveys.imports.endings import Endings
 from surveys.imports.log_columns import LogColumns, Settings, count_known, log_columns
+from surveys.imports.log_times import AmbiguousDatesError, Times
 from surveys.imports.own_log import extras_reader, is_own_log
 from surveys.imports.report import Options, Report
 from surveys.tables import Source, Table, TableError, open_table
 from surveys.tables.errors import quoted
-from surveys.tables.times import AmbiguousDateError, date_order, parse_time
-from surveys.tables.values import clean, name_key, parse_decision, require_decision
+from surveys.tables.values import clean, is_missing, name_key
+from surveys.tables.verdicts import Verdict, allows, parse_decision, parse_verdict
 
-# The subject, the time (None in a log without times), the setting, allowed, advice was shown.
-# A row of our own export goes on with its `own_log.Extras`.
-DecisionRow = tuple[str, float | None, str, bool, bool, *tuple[int | None, ...]]
+# The subject, the time (None in a log without times), the setting, allowed (None where an allow
+# has expired), advice was shown. A row of our own export goes on with its `own_log.Extras`.
+DecisionRow = tuple[str, float | None, str, bool | None, bool, *tuple[int | None, ...]]
+Decisions = Sequence[tuple[str, bool | None]]
+# When a TC string was last updated, and what it decides. Raises ValueError.
+TcReader = Callable[[str], tuple[float, Decisions]]
+# Also a Unix time, and a bare date.
+_ZONED = re.compile(r"^[^:]*$|:.*(?:Z|[+-]\d|[A-Z]{3})")
 
 
 def read_log(
@@ -28,24 +31,33 @@ def read_log(
     purposes: Mapping[str, str],
     report: Report,
     options: Options | None = None,
+    read_tc_string: TcReader | None = None,
 ) -> Iterator[DecisionRow]:
     """Each decision on a site whose settings are `purposes`: the wording of each, by id.
 
     A faulty row goes to the report. A fault of the whole file raises TableError.
     """
     options, settings = options or Options(), Settings(purposes)
-    with open_table(source, lambda cells: count_known(cells, settings, options)) as table:
+    known = partial(count_known, settings=settings, options=options)
+    with open_table(source, known, options.encoding) as table:
         columns = log_columns(table, settings, options, report)
         header, subject = table.header, columns.fields["subject"]
-        decisions_of = _decision_reader(table, columns, settings)
-        time_of = _time_reader(table, columns, options)
+        times = Times(table, columns.dated, options)
+        time_of = _time_reader(columns, times)
+        if "tc_string" in columns.fields:
+            decisions_of, updated = _tc_readers(table, columns, times, read_tc_string)
+            time_of = time_of if "time" in columns.fields else updated
+        else:
+            decisions_of = _decision_reader(table, columns, settings, options, report)
+        wide = "setting" not in columns.fields
+        endings = Endings(columns.endings, times, options, wide, columns.grant_dated)
         shown = columns.fields.get("advice_shown")
         was_shown = Meanings("" if shown is None else header[shown], parse_decision)
         checks = [
             (index, Meanings(header[index], check))
             for name, check in (
                 ("site", lambda cell: _check_site(cell, site)),
-                ("child", check_age),
+                ("child", lambda cell: check_age(options.translated(cell))),
             )
             if (index := columns.fields.get(name)) is not None
         ]
@@ -59,9 +71,9 @@ def read_log(
                 decisions, at = decisions_of(cells), time_of(cells)
                 advised = shown is not None and bool(was_shown[cells[shown]])
                 extras: tuple[int | None, ...] = extras_of(cells) if extras_of else ()
-            except AmbiguousDateError as error:
-                cause = f"{error}; give the order of dates: day-first or month-first"
-                raise TableError(cause, number, header[columns.fields["time"]]) from None
+                outcomes = columns.endings and endings.outcomes(cells, at, decisions, report)
+            except AmbiguousDatesError as error:
+                raise TableError(error.cause, number, error.column) from None
             except TableError as error:
                 report.reject(TableError(error.cause, number, error.column))
             except ValueError as error:
@@ -69,52 +81,87 @@ def read_log(
             else:
                 report.imported += 1
                 for setting, allowed in decisions:
-                    yield name, at, setting, allowed, advised, *extras
+                    when, allowed = outcomes[setting] if outcomes else (at, allowed)
+                    yield name, when, setting, allowed, advised, *extras
 
 
 def _decision_reader(
-    table: Table, columns: LogColumns, settings: Settings
-) -> Callable[[list[str]], Sequence[tuple[str, bool]]]:
-    header = table.header
+    table: Table, columns: LogColumns, settings: Settings, options: Options, report: Report
+) -> Callable[[list[str]], Decisions]:
+    def meanings(place: int) -> Meanings:
+        return Meanings(table.header[place], partial(_decision, options, report))
+
     if not columns.settings:
         setting, decision = columns.fields["setting"], columns.fields["decision"]
-        ids = Meanings(header[setting], settings.require)
-        allowed = Meanings(header[decision], require_decision)
-        return lambda cells: ((ids[cells[setting]], allowed[cells[decision]]),)
-    wide = [(id, at, Meanings(header[at], parse_decision)) for id, at in columns.settings.items()]
+        ids, means = Meanings(table.header[setting], settings.require), meanings(decision)
 
-    def read(cells: list[str]) -> list[tuple[str, bool]]:
-        made = [(id, value) for id, at, means in wide if (value := means[cells[at]]) is not None]
+        def read_long(cells: list[str]) -> Decisions:
+            id, found = ids[cells[setting]], means[cells[decision]]
+            if found is None:
+                raise TableError("the decision is missing", column=table.header[decision])
+            return ((id, found[0]),) if found else ()
+
+        return read_long
+    wide = [(id, place, meanings(place)) for id, place in columns.settings.items()]
+
+    def read_wide(cells: list[str]) -> Decisions:
+        made = [(id, found) for id, at, means in wide if (found := means[cells[at]]) is not None]
         if not made:
             raise TableError("the row holds no decision")
-        return made
+        return [(id, found[0]) for id, found in made if found]
 
-    return read
+    return read_wide
 
 
-def _time_reader(
-    table: Table, columns: LogColumns, options: Options
-) -> Callable[[list[str]], float | None]:
+def _decision(options: Options, report: Report, cell: str) -> tuple[bool | None, ...] | None:
+    """None for a blank, and an empty tuple for a word that decides nothing."""
+    try:
+        verdict = parse_verdict(options.translated(cell, none="no choice"))
+    except ValueError as error:
+        raise ValueError(f"{error}; give its meaning as the value WORD=allow or deny") from None
+    if verdict in (Verdict.UNDECIDED, Verdict.EXPIRED):
+        report.note(f"{quoted(name_key(cell))} is neither allow nor deny, and stores no choice.")
+    if verdict is None:
+        return None
+    return () if verdict is Verdict.UNDECIDED else (allows(verdict),)
+
+
+def _tc_readers(
+    table: Table, columns: LogColumns, times: Times, read_tc_string: TcReader | None
+) -> tuple[Callable[[list[str]], Decisions], Callable[[list[str]], float]]:
+    """For a row's decisions, and for the time in its string."""
+    place = columns.fields["tc_string"]
+    if read_tc_string is None:
+        raise TableError("TC strings need a reader that knows the site", column=table.header[place])
+
+    @lru_cache(maxsize=256)
+    def read(cell: str) -> tuple[float, Decisions]:
+        try:
+            if is_missing(cell):
+                raise ValueError("the row holds no decision")
+            return read_tc_string(cell)
+        except ValueError as error:
+            raise TableError(str(error), column=table.header[place]) from None
+
+    return (
+        lambda cells: read(cells[place])[1],
+        lambda cells: times.past(read(cells[place])[0], cells[place], place),
+    )
+
+
+def _time_reader(columns: LogColumns, times: Times) -> Callable[[list[str]], float | None]:
     if "time" not in columns.fields:
         return lambda cells: None
-    index, clock = columns.fields["time"], columns.clock
-    order = options.dates or date_order(table.column(index))
-    zone, latest = options.timezone, latest_plausible_time(options)
+    index, clock, zone = columns.fields["time"], columns.clock, columns.fields.get("timezone")
 
     def read(cells: list[str]) -> float:
-        text = cells[index] if clock is None else f"{cells[index]} {cells[clock]}"
-        try:
-            at = parse_time(text, order, zone)
-        except AmbiguousDateError:
-            raise
-        except ValueError as error:
-            cause = str(error) if text.strip() else "the time is missing"
-            raise TableError(cause, column=table.header[index]) from None
-        if not 0 <= at <= latest:
-            future = "was in the future when this file first came; give the file's time zone"
-            cause = f"{quoted(text)} {'is before 1970' if at < 0 else future}"
-            raise TableError(cause, column=table.header[index])
-        return at
+        text = cells[index]
+        if clock is not None:
+            text = f"{text} {cells[clock]}"
+        # A column of zones often says where the person was, beside a time that has its own.
+        if zone is not None and not is_missing(cells[zone]) and not _ZONED.search(text):
+            text = f"{text} {cells[zone]}"
+        return times.past(times.read(text, index), text, index)
 
     return read
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from surveys.imports.cells import Meanings
 from surveys.tables.errors import quoted
-from surveys.tables.values import parse_decision
+from surveys.tables.verdicts import parse_decision
 
 EXPORT_COLUMNS = (
     *("subject", "site", "setting", "decision", "at"),

@@ -7,9 +7,12 @@ from zoneinfo import ZoneInfo
 
 from surveys.tables import TableError
 from surveys.tables.errors import quoted
+from surveys.tables.text import check_encoding
 from surveys.tables.times import DateOrder
+from surveys.tables.values import clean
 
 LISTED_REJECTIONS = 1000
+_MEANINGS = ("allow", "deny", "none")
 
 
 @dataclass(frozen=True)
@@ -21,14 +24,22 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)
     dates: DateOrder | None = None
     timezone: tzinfo | None = None
+    # What a word in the file stands for, by its `_word_key`: one of _MEANINGS, or a Likert point.
+    values: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
     # A time by which the file had been written, so that no record in it can be later. Default: now.
     written_by: float | None = None
 
     @classmethod
     def parse(
-        cls, mapping: Iterable[str], dates: DateOrder | None = None, timezone: str | None = None
+        cls,
+        mapping: Iterable[str],
+        dates: DateOrder | None = None,
+        timezone: str | None = None,
+        values: Iterable[str] = (),
+        encoding: str | None = None,
     ) -> "Options":
-        """From `NAME=COLUMN` pairs and a zone's name. Raises ValueError."""
+        """From `NAME=COLUMN` and `WORD=MEANING` pairs, and names. Raises ValueError."""
         columns = {}
         for pair in mapping:
             name, equals, column = pair.partition("=")
@@ -36,9 +47,29 @@ class Options:
                 raise ValueError(f"write the mapping {quoted(pair)} as NAME=COLUMN")
             columns[name.strip()] = column.strip()
         try:
-            return cls(columns, dates, ZoneInfo(timezone) if timezone else None)
+            zone = ZoneInfo(timezone) if timezone else None
         except (KeyError, ValueError, OSError):
             raise ValueError(f"{quoted(timezone)} is not a time zone like Europe/Berlin") from None
+        meanings = dict(map(_meaning, values))
+        return cls(columns, dates, zone, meanings, check_encoding(encoding) if encoding else None)
+
+    def translated(self, cell: str, none: str = "") -> str:
+        """The cell, or the meaning that the user gave to its word."""
+        meaning = self.values.get(_word_key(cell)) if self.values else None
+        return cell if meaning is None else none if meaning == "none" else meaning
+
+
+def _meaning(pair: str) -> tuple[str, str]:
+    word, equals, meaning = pair.rpartition("=")
+    meaning = meaning.strip().lower()
+    if not (equals and (meaning in _MEANINGS or meaning.isdecimal())):
+        raise ValueError(f"write the value {quoted(pair)} as WORD=allow, deny, none or a number")
+    return _word_key(word), meaning
+
+
+def _word_key(word: str) -> str:
+    """Signs are kept, unlike in a name: -1 is not 1."""
+    return " ".join(clean(word).casefold().split())
 
 
 @dataclass(frozen=True)

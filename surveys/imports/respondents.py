@@ -1,8 +1,10 @@
 """The columns of an export that say who answered, when, and whether they finished."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, tzinfo
+from functools import partial
 from itertools import islice
 from zoneinfo import ZoneInfo
 
@@ -15,18 +17,30 @@ from surveys.tables.columns import SUBJECT_NAMES, listing
 from surveys.tables.errors import quoted
 from surveys.tables.times import date_order, parse_time
 from surveys.tables.values import name_key
+from surveys.tables.verdicts import Verdict, find_verdict
 
 # Where SurveyMonkey and LimeSurvey keep the id that an invitation carried.
-SUBJECTS = (*SUBJECT_NAMES, "custom data 1", "custom 1", "token", "access code", "user", "person")
+SUBJECTS = (
+    *(*SUBJECT_NAMES, "custom data 1", "custom 1", "token", "access code", "zugangscode"),
+    *("zugangsschlüssel", "code d'accès", "user", "person"),
+)
 TOOL_IDS = ("response id", "record id", "respondent id", "respondent", "id")
 TIMES = (
     *("recorded date", "end date", "submitdate", "date submitted", "timestamp", "submitted at"),
     *("completion time", "answered at", "at", "time", "date", "datestamp", "date last action"),
-    *("zeitstempel", "horodateur", "marca temporal", "start date", "date started"),
+    *("zeitstempel", "horodateur", "marca temporal", "datum abgeschickt", "date de soumission"),
+    *("start date", "date started"),
 )
-_ASKED_FOR = ("subjectid", "participantid", "userid", "customerid", "externalid", "pseudonym")
+_SUBMITTED = ("submitdate", "date submitted", "datum abgeschickt", "date de soumission")
+_ASKED_FOR = (
+    *("subjectid", "participantid", "userid", "customerid", "externalid", "pseudonym"),
+    *("teilnehmerid", "kundennummer", "votreidentifiant", "identifiantclient"),
+)
 _SHORT_SERIAL_DIGITS = 7
 _SAMPLE = 50
+_SPAM_FLAG, _TRIAL_FLAGS = 8, 1 | 2
+_SPAM = re.compile(r"spam|indésirable|pourriel", re.IGNORECASE)
+_TRIAL = re.compile(r"preview|vorschau|aperçu|survey test|umfragetest|^test\b", re.IGNORECASE)
 
 
 def named(export: Export, names: Iterable[str]) -> list[int]:
@@ -94,8 +108,9 @@ def time_reader(
 
 def finish_reader(export: Export) -> Callable[[list[str]], bool]:
     if flags := named(export, ["finished"]):
-        return lambda cells: cells[flags[0]].lower() not in ("0", "false")
-    if dates := named(export, ["submitdate", "date submitted"]):
+        verdicts = Meanings("", find_verdict)
+        return lambda cells: verdicts[cells[flags[0]]] is not Verdict.DENY
+    if dates := named(export, _SUBMITTED):
         return lambda cells: bool(cells[dates[0]].strip())
     return lambda cells: True
 
@@ -110,7 +125,9 @@ def row_checks(
         if cell.isdecimal() and len(cell) < 3 and int(cell) not in points:
             raise ValueError(f"answered on {cell} points; import it with that number declared")
 
+    checks: dict[str, Callable[[str], None]]
     checks = {"child": check_age, "distribution channel": _check_channel}
+    checks["status"] = checks["response type"] = partial(_check_status, export.tool)
     if named(export, ["answered at"]):  # one of our own exports
         checks["points"] = check_points
     return [
@@ -122,7 +139,17 @@ def row_checks(
 
 
 def _check_channel(cell: str) -> None:
-    if cell in ("preview", "test"):
+    if cell.strip().lower() in ("preview", "test"):
+        raise ValueError("a preview or test response")
+
+
+def _check_status(tool: str, cell: str) -> None:
+    """Qualtrics gives a label, or the sum of flags."""
+    text = cell.strip().removesuffix(".0")
+    flags = int(text) if tool == "Qualtrics" and text.isdecimal() and len(text) < 4 else 0
+    if flags & _SPAM_FLAG or _SPAM.search(text):
+        raise ValueError("the survey tool marked this response as spam")
+    if flags & _TRIAL_FLAGS or _TRIAL.search(text):
         raise ValueError("a preview or test response")
 
 

@@ -18,6 +18,7 @@ from surveys.imports.respondents import (
     subject_column,
     time_reader,
 )
+from surveys.imports.versions import refuse_other_version
 from surveys.instrument import Answer, Instrument
 from surveys.tables import Source, TableError, open_table
 from surveys.tables.columns import Columns, listing
@@ -43,7 +44,7 @@ def read_responses(
             matcher.count(cells) + _RESPONDENT.count(cells) + count_mapped(options.columns, cells)
         )
 
-    with open_table(source, known) as table:
+    with open_table(source, known, options.encoding) as table:
         export = read_headings(table, matcher.names_most)
         columns = _columns(export, instrument, matcher, options, report)
         yield from _rows(export, instrument, columns, options, report)
@@ -67,6 +68,8 @@ def _columns(
             f"no column matches an item of {instrument.id} by id or wording; map them, as in "
             f"{instrument.items[0].id}=COLUMN; {listing(header)}"
         )
+    if mapped.keys().isdisjoint(instrument.by_id):
+        refuse_other_version(export, instrument, columns, taken)
     if absent := [item.id for item in instrument.items if not columns[item.id]]:
         report.note(f"No column was found for {', '.join(absent)}: left unanswered.")
     taken.update(*columns.values())
@@ -91,7 +94,7 @@ def _rows(
     report: Report,
 ) -> Iterator[ResponseRow]:
     header, subject = export.table.header, columns["subject"][0]
-    answers_of = answers_reader(export, instrument.items, columns)
+    answers_of = answers_reader(export, instrument.items, columns, options)
     time_of, finished = time_reader(export, columns["time"], options, report), finish_reader(export)
     checks = row_checks(export, instrument, set().union(*columns.values()))
     subject_of = read_exported_subject if tuple(header[:4]) == EXPORT_COLUMNS else read_subject

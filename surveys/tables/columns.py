@@ -9,6 +9,8 @@ from surveys.tables.values import name_key
 SUBJECT_NAMES = (
     *("subject", "subject id", "external reference", "external data reference", "user id"),
     *("person id", "participant id", "customer id", "visitor id", "pseudonym", "participant"),
+    *("nutzer id", "benutzer id", "kunden id", "kundennummer", "teilnehmer id", "pseudonyme"),
+    *("id utilisateur", "identifiant utilisateur", "id client", "identifiant client"),
 )
 
 

@@ -14,7 +14,9 @@ MAX_ROW_LENGTH = 2**20
 csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
 
 
-def delimited_rows(stream: IO[bytes], separator: str) -> Iterator[tuple[int, list[str]]]:
+def delimited_rows(
+    stream: IO[bytes], separator: str, encoding: str | None
+) -> Iterator[tuple[int, list[str]]]:
     number = length = 0
 
     def lines(text: IO[str]) -> Iterator[str]:
@@ -27,7 +29,7 @@ def delimited_rows(stream: IO[bytes], separator: str) -> Iterator[tuple[int, lis
                 raise TableError(cause + hint, number + 1)
             yield line
 
-    with as_text(stream) as text:
+    with as_text(stream, encoding) as text:
         # Strict, since an unclosed quote would otherwise swallow every later row unnoticed.
         reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
         try:

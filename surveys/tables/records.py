@@ -27,25 +27,27 @@ def holds_records(head: bytes) -> bool:
     return bool(_LIST.match(text) or _NEXT_RECORD.search(text))
 
 
-def record_reading(stream: IO[bytes]) -> Callable[[], Iterator[tuple[int, list[str]]]]:
+def record_reading(
+    stream: IO[bytes], encoding: str | None
+) -> Callable[[], Iterator[tuple[int, list[str]]]]:
     """The keys of all records as row 0, which takes a pass of its own, then each record."""
     columns: dict[str, Any] = {}
-    for _, record in _records(stream):
+    for _, record in _records(stream, encoding):
         columns.update(record)
         if len(columns) > MAX_COLUMNS:
             raise TableError(f"the records have more than {MAX_COLUMNS:,} different keys")
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         yield 0, [column.encode(errors="replace").decode() for column in columns]
-        for number, record in _records(stream):
+        for number, record in _records(stream, encoding):
             cells = map(record.get, columns)
             yield number, [cell if type(cell) is str else _text(cell) for cell in cells]
 
     return rows
 
 
-def _records(stream: IO[bytes]) -> Iterator[tuple[int, dict[str, Any]]]:
-    with as_text(stream) as text:
+def _records(stream: IO[bytes], encoding: str | None) -> Iterator[tuple[int, dict[str, Any]]]:
+    with as_text(stream, encoding) as text:
         buffer, number, more = text.read(2 * MAX_RECORD_LENGTH), 1, True
         opening = _LIST.match(buffer)
         at = opening.end() if opening else 0

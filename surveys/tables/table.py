@@ -69,7 +69,9 @@ class Table:
 
 
 @contextmanager
-def open_table(source: Source, known: Callable[[Sequence[str]], int]) -> Iterator[Table]:
+def open_table(
+    source: Source, known: Callable[[Sequence[str]], int], encoding: str | None = None
+) -> Iterator[Table]:
     """Open a table by its content, whatever its file name.
 
     `known` counts the cells of a row that name a column the caller wants. The header is the row,
@@ -84,9 +86,9 @@ def open_table(source: Source, known: Callable[[Sequence[str]], int]) -> Iterato
         if head.startswith((b"```", b"//")):
             raise TableError("remove the code fence or comment around the data", 1)
         if LOOKS_LIKE_JSON.match(head):
-            read, index = record_reading(stream), 0
+            read, index = record_reading(stream, encoding), 0
         else:
-            read, index = _best_reading(stream, head.startswith(b"PK\x03\x04"), known)
+            read, index = _best_reading(stream, head.startswith(b"PK\x03\x04"), known, encoding)
         *before, (number, header) = islice(read(), index + 1)
         if len(header) > MAX_COLUMNS:
             raise TableError(f"a table may have {MAX_COLUMNS:,} columns", number)
@@ -113,7 +115,10 @@ def seekable(source: Source) -> Iterator[IO[bytes]]:
 
 
 def _best_reading(
-    stream: IO[bytes], is_workbook: bool, known: Callable[[Sequence[str]], int]
+    stream: IO[bytes],
+    is_workbook: bool,
+    known: Callable[[Sequence[str]], int],
+    encoding: str | None,
 ) -> tuple[Reading, int]:
     """The sheet or separator that fits best, and the index of its header."""
     if is_workbook:
@@ -121,7 +126,7 @@ def _best_reading(
 
         readings = workbook_sheets(stream)
     else:
-        readings = {each: partial(delimited_rows, stream, each) for each in SEPARATORS}
+        readings = {each: partial(delimited_rows, stream, each, encoding) for each in SEPARATORS}
     fits: dict[str, tuple[int, int, int]] = {}
     errors: list[TableError] = []
     for name, read in readings.items():

@@ -1,47 +1,37 @@
 """Times as platforms and spreadsheets write them, read as seconds since 1970."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from surveys.tables.errors import quoted
+from surveys.tables.time_words import (
+    UnknownZoneError,
+    abbreviated_zone,
+    is_word,
+    is_zone,
+    read_words,
+)
 
 DateOrder = Literal["day-first", "month-first"]
 
 _LONGEST = 100
 _EPOCH = datetime(1970, 1, 1)
 _SERIAL_EPOCH = datetime(1899, 12, 30)
-_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(?:\d{4}|\d\d)(?![\d:])")
+_YEAR_LAST = re.compile(r"[^\d:]{0,12}(\d\d?)[-/. ]+(\d\d?)[-/. ]+(?:\d{4}|\d\d)(?![\d:])")
 _NUMERIC = re.compile(r"\d+([.,]\d+)?")
-_CLOCK = re.compile(
-    r"T?(?<!\d)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([AaPp])\.?[Mm]\b\.?)?"
-    r"\s*([A-Z]{1,5}\b)?\s*(?:([+-])(\d\d?):?(\d\d)?)?(?:\s*\(.*\))?"
-)
-_TOKEN = re.compile(r"\d+|[a-z]{3,}")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_ZONE_HOURS = {
-    "Z": 0,
-    "UTC": 0,
-    "GMT": 0,
-    "WET": 0,
-    "WEST": 1,
-    "BST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "EET": 2,
-    "EEST": 3,
-    "JST": 9,
-    "EDT": -4,
-    "EST": -5,
-    "CDT": -5,
-    "MDT": -6,
-    "MST": -7,
-    "PDT": -7,
-    "CST": -6,
-    "PST": -8,
-}
+_NAMED_ZONE = re.compile(r"(?<![A-Za-z])[A-Za-z]{2,}(?:/[A-Za-z][\w+-]*)+")
+_CLOCK = re.compile(r"T?(?<!\d)(\d\d?)(?::| ?h ?)(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?![\d:])")
+# JavaScript follows an offset with the zone's name in brackets.
+_OFFSET = re.compile(r"(?:GMT|UTC)? ?([+-])(\d\d?):?(\d\d)?(?![\d./-])(?: ?\(\D*\)| [A-Z]{3,5}$)?")
+_EAST_ASIAN_UNITS = re.compile(r"(?<=\d) ?[年月日년월일]")
+_EAST_ASIAN = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
+_WORD = re.compile(r"[ap]\. ?m\b|[^\W\d_]+(?:\.[^\W\d_](?![^\W\d_]))*", re.IGNORECASE)
+_NUMBERS_ALONE = re.compile(r"[\d\s,.:/()\[\]-]*")
 
 
 class AmbiguousDateError(ValueError):
@@ -63,10 +53,12 @@ def date_order(cells: Iterable[str]) -> DateOrder | None:
 
 
 def parse_time(cell: str, order: DateOrder | None = None, zone: tzinfo | None = None) -> float:
-    """A time that names no zone is in `zone`, or else in UTC."""
-    text = cell.strip()[:_LONGEST]
+    """A time that names no zone is in `zone`, or else in UTC. Every part must be understood."""
+    text = cell.strip()
     try:
-        if text[4:5] == "-" or text[8:9] == "T":
+        if len(text) > _LONGEST:
+            raise ValueError
+        if (text[4:5] == "-" and text[10:11] in "T ") or text[8:9] == "T":
             try:
                 moment = datetime.fromisoformat(text)
             except ValueError:
@@ -82,8 +74,9 @@ def parse_time(cell: str, order: DateOrder | None = None, zone: tzinfo | None = 
         return (moment - _EPOCH).total_seconds()
     except AmbiguousDateError:
         raise AmbiguousDateError(f"{quoted(text)} could be day-first or month-first") from None
-    except KeyError as error:
-        raise ValueError(f"the time zone {error} is unknown; give the file's time zone") from None
+    except UnknownZoneError as error:
+        cause = f"the time zone {quoted(error)} is unknown or ambiguous"
+        raise ValueError(f"{cause}; give the file's time zone, one that goes by it") from None
     except (ValueError, OverflowError):
         hint = f" ({order})" if order and _YEAR_LAST.match(text) else ""
         raise ValueError(f"{quoted(text)} is not a time{hint} like 2025-01-31 14:30") from None
@@ -102,30 +95,50 @@ def _counted(text: str) -> datetime:
     raise ValueError
 
 
-def _written(text: str, order: DateOrder | None, zone: tzinfo | None) -> datetime:
+def _written(text: str, order: DateOrder | None, given: tzinfo | None) -> datetime:
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    zone: tzinfo | None = None
+    if named := _NAMED_ZONE.search(text):
+        text, zone = text.replace(named[0], " "), _zone(named[0])
     clock = _CLOCK.search(text)
-    if not clock:
-        return _day(text, order)
-    day = _day(f"{text[: clock.start()]} {text[clock.end() :]}", order)
-    hours, minutes, seconds, half, name, sign, zone_hours, zone_minutes = clock.groups()
-    hour = int(hours) % 12 + 12 * (half in "Pp") if half else int(hours)
-    moment = day.replace(hour=hour, minute=int(minutes))
-    moment += timedelta(seconds=float((seconds or "0").replace(",", ".")))
-    if sign:
-        offset = timedelta(hours=int(zone_hours), minutes=int(zone_minutes or 0))
-        return moment.replace(tzinfo=timezone(offset if sign == "+" else -offset))
-    if name and (name in _ZONE_HOURS or not zone):
-        return moment.replace(tzinfo=timezone(timedelta(hours=_ZONE_HOURS[name])))
-    return moment
+    before, after = (text[: clock.start()], text[clock.end() :]) if clock else (text, "")
+    if offset := _OFFSET.search(after):
+        size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        after, zone = after.replace(offset[0], " "), timezone(size if offset[1] == "+" else -size)
+    day, after_noon, abbreviation = _day(f"{before} {after}", order)
+    hour, minute, second = clock.groups() if clock else (0, 0, None)
+    hour = int(hour)
+    if after_noon is not None:
+        if not clock or hour > (23 if after_noon else 12):
+            raise ValueError
+        hour = hour % 12 + 12 * after_noon
+    moment = day.replace(hour=hour, minute=int(minute))
+    moment += timedelta(seconds=float((second or "0").replace(",", ".")))
+    if abbreviation and not offset:
+        zone = abbreviated_zone(abbreviation, moment, zone or given)
+    return moment.replace(tzinfo=zone)
+
+
+def _zone(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise UnknownZoneError(name) from None
 
 
 @lru_cache(maxsize=4096)
-def _day(text: str, order: DateOrder | None) -> datetime:
-    tokens = _TOKEN.findall(text.lower())
-    numbers = [token for token in tokens if token.isdigit()]
-    if months := [_MONTHS.index(token[:3]) + 1 for token in tokens if token[:3] in _MONTHS]:
-        (month,), (day, year) = months, map(int, sorted(numbers, key=lambda each: len(each) == 4))
-    elif numbers and len(numbers[0]) == 4:
+def _day(text: str, order: DateOrder | None) -> tuple[datetime, bool | None, str]:
+    """The day in a time without its clock, whether it says "after noon", and a zone's letters."""
+    year_first, text = _EAST_ASIAN.search(text), _EAST_ASIAN_UNITS.sub(" ", text)
+    words, numbers = _WORD.findall(text), re.findall(r"\d+", text)
+    capitals = (word for word in words if word.isascii() and word.isupper() and len(word) < 6)
+    abbreviation = next((word for word in capitals if is_zone(word) or not is_word(word)), "")
+    said = read_words(tuple(word for word in words if word != abbreviation), len(numbers) == 2)
+    if said is None or not _NUMBERS_ALONE.fullmatch(_WORD.sub("", text)):
+        raise ValueError
+    if said.month:
+        month, (day, year) = said.month, map(int, sorted(numbers, key=lambda n: len(n) == 4))
+    elif year_first or (numbers and len(numbers[0]) == 4):
         year, month, day = map(int, numbers)
     else:
         day, month, year = map(int, numbers)
@@ -133,4 +146,4 @@ def _day(text: str, order: DateOrder | None) -> datetime:
             raise AmbiguousDateError
         if order == "month-first" or (order is None and month > 12):
             day, month = month, day
-    return datetime(year + 2000 if year < 100 else year, month, day)
+    return datetime(year + 2000 if year < 100 else year, month, day), said.after_noon, abbreviation

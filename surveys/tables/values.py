@@ -1,4 +1,4 @@
-"""Cells as people type them: names, numbers and allow or deny, in their many spellings."""
+"""Cells as people type them: names and numbers, in their many spellings."""
 
 import math
 import re
@@ -18,16 +18,17 @@ _ESCAPED_FORMULA = ("'=", "'+", "'-", "'@")
 _MISSING = {
     *("", "-", "--", "–", "—", ".", "na", "n/a", "nan", "null", "no answer", "not applicable"),
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+    *(
+        "#nv",
+        "#wert!",
+        "k. a.",
+        "k.a.",
+        "keine angabe",
+        "keine antwort",
+        "#valeur!",
+        "sans réponse",
+    ),
 }
-_ALLOW = (
-    "allow allowed yes y true t granted grant accepted accept on optin optedin consented "
-    "agree agreed enabled given"
-)
-_DENY = (
-    "deny denied no n false f rejected reject refused refuse declined decline off optout optedout "
-    "withdrawn revoked disagree disabled disallow blocked notgranted notallowed notgiven"
-)
-_DECISIONS = dict.fromkeys(_ALLOW.split(), True) | dict.fromkeys(_DENY.split(), False)
 
 
 def name_key(text: str) -> str:
@@ -71,26 +72,3 @@ def parse_number(cell: str) -> float | None:
         return None
     number = float(text.replace(",", "."))
     return number if math.isfinite(number) else None
-
-
-def parse_decision(cell: str) -> bool | None:
-    """True for allow, False for deny, None for no decision."""
-    if is_missing(cell):
-        return None
-    number = parse_number(cell)
-    if number in (0, 1):
-        return number == 1
-    try:
-        return _DECISIONS[name_key(cell)]
-    except KeyError:
-        raise ValueError(
-            f"{quoted(cell.strip())} is neither allow (yes, true, 1, granted, accepted, on) "
-            "nor deny (no, false, 0, denied, rejected, off)"
-        ) from None
-
-
-def require_decision(cell: str) -> bool:
-    allowed = parse_decision(cell)
-    if allowed is None:
-        raise ValueError("the decision is missing")
-    return allowed

@@ -13,6 +13,7 @@ from consent_service.services import jobs
 from consent_service.services.imports import pipeline
 from consent_service.services.imports.responses import import_responses, importer
 from consent_service.storage.database import database
+from tests.support.guides import EXAMPLES
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, publish
 
 RESPONSES, LOG = "/v1/surveys/iuipc-8/responses", "/v1/sites/shop/decisions/import"
@@ -171,3 +172,35 @@ def test_a_fault_late_in_a_large_file_stores_nothing(api, waiting):
     with pytest.raises(InvalidError, match="row 5: a quotation mark"):
         waiting(b'subject,q1\nnever-kept,1\nb,1\nc,1\n"d,1\n')
     assert b"never-kept" not in stored_bytes()
+
+
+def test_a_log_with_its_own_encoding_and_words(shop):
+    log = "Utilisateur;ads;Date\nzoé;volontiers;2024-03-21".encode("cp1252")
+    assert "encoding=windows-1252" in shop.post(LOG, data=log).text
+    shop.post(f"{LOG}?encoding=windows-1252&value=volontiers=allow", data=log).raise_for_status()
+    assert choices(shop, "zoé") == {"ads": "allow"}
+
+
+def test_an_expiry_ends_an_earlier_allow_and_no_refusal(shop):
+    log = """Identifier,Purpose Name,Transaction Type,Interaction Date
+ann,ads,CONFIRMED,2024-01-01
+ann,ads,EXPIRED,2024-06-01
+bob,ads,WITHDRAWN,2024-01-01
+bob,ads,EXPIRED,2024-06-01
+cy,ads,EXPIRED,2024-06-01
+cy,ads,CONFIRMED,2024-07-01"""
+    assert shop.post(LOG, data=log).json()["rejected"] == []
+    assert shop.get("/v1/subjects/ann").status_code == 404
+    assert [choices(shop, who) for who in ("bob", "cy")] == [{"ads": "deny"}, {"ads": "allow"}]
+
+
+@pytest.mark.parametrize("column", ["tc_string", "cookie"])
+def test_a_log_of_tc_strings_is_dated_by_them(api, column):
+    api.ok("PUT", "/v1/sites/shop?from=tcf", json.loads((EXAMPLES / "tcf.json").read_text()))
+    # Of 2 January 2024, with purposes 1 and 8 and vendor 1.
+    measuring = "CP3wTQAP3wTQAACABAENAREgAIEAAABAAAAAAAoAAoAA.IABM"
+    report = api.post(LOG, data=f"user,{column}\nann,{measuring}\nbob,{measuring[:30]}").json()
+    assert [(each["row"], each["column"]) for each in report["rejected"]] == [(3, column)]
+    held = api.ok("GET", "/v1/subjects/ann")["choices"]["shop"]
+    assert (held["purpose-8"]["decision"], held["purpose-4"]["decision"]) == ("allow", "deny")
+    assert held["vendor-1"]["at"].startswith("2024-01-02")

@@ -88,17 +88,17 @@ def decisions_of(records: Iterable["Record"]) -> "Decisions":
     )
 
 
-def read_decisions(path: Path) -> "Decisions":
+def read_decisions(path: Path, encoding: str | None) -> "Decisions":
     from surveys.model_files import open_decisions
 
-    with blaming(path), open_decisions(path) as file:
+    with blaming(path), open_decisions(path, encoding=encoding) as file:
         return decisions_of(file.rows)
 
 
-def read_answers(path: Path | None) -> dict[str, dict[str, float | str]]:
+def read_answers(path: Path | None, encoding: str | None) -> dict[str, dict[str, float | str]]:
     from surveys.model_files import read_people
 
     if path is None:
         return {}
     with blaming(path):
-        return read_people(path)
+        return read_people(path, encoding)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from consent_service.cli._options import encoding_option
 from consent_service.cli.model import _inputs
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ _LEGEND = (
 @click.command()
 @click.argument("decisions", type=_inputs.FILE)
 @_inputs.people_option
+@encoding_option
 @click.option(
     "--protocol",
     "protocols",
@@ -61,6 +63,7 @@ _LEGEND = (
 def command(
     decisions: Path,
     people: Path | None,
+    encoding: str | None,
     protocols: tuple[str, ...],
     study: bool,
     plots: Path,
@@ -78,13 +81,13 @@ def command(
     from recommender.progress import bar
     from recommender.training import Options
 
-    machine = Machine(embed, _inputs.read_answers(people), Options(**options))
+    machine = Machine(embed, _inputs.read_answers(people, encoding), Options(**options))
     with _inputs.blaming(plots):
         plots.mkdir(parents=True, exist_ok=True)
     results = []
     with _inputs.blaming(decisions):
         wanted = protocols or (("person",) if study else _PROTOCOLS)
-        rows, folds = _read(decisions, wanted, machine.options.seed)
+        rows, folds = _read(decisions, encoding, wanted, machine.options.seed)
         for protocol, fold in folds.items():
             others = original_study(rows, machine) if study and protocol == "person" else None
             results += cross_validate(rows, protocol, fold, machine, others, bar)
@@ -99,7 +102,7 @@ def command(
 
 
 def _read(
-    path: Path, protocols: tuple[str, ...], seed: int
+    path: Path, encoding: str | None, protocols: tuple[str, ...], seed: int
 ) -> tuple["Decisions", dict[str, "Indices"]]:
     """Also the folds of each protocol that has something to hide."""
     import numpy as np
@@ -109,7 +112,7 @@ def _read(
     from surveys.model_files import open_decisions
     from surveys.tables.values import snake_case
 
-    with open_decisions(path) as file:
+    with open_decisions(path, encoding=encoding) as file:
         records, header = list(file.rows), [snake_case(name) for name in file.header]
     rows, folds = _inputs.decisions_of(records), {}
     for protocol in protocols if records else ():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from consent_service.cli._options import encoding_option
 from consent_service.cli.model import _inputs
 
 
@@ -11,10 +12,16 @@ from consent_service.cli.model import _inputs
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.argument("rows", type=_inputs.FILE)
 @_inputs.people_option
+@encoding_option
 @click.option("--history", type=_inputs.FILE, help="These people's past decisions, oldest first.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each row.")
 def command(
-    folder: Path, rows: Path, people: Path | None, history: Path | None, as_json: bool
+    folder: Path,
+    rows: Path,
+    people: Path | None,
+    encoding: str | None,
+    history: Path | None,
+    as_json: bool,
 ) -> None:
     """Print ROWS as CSV, with each row's probability of allow added.
 
@@ -29,10 +36,10 @@ def command(
 
     with _inputs.blaming(folder):
         model = Model.load(folder)
-    with _inputs.blaming(rows), open_rows(rows) as file:
+    with _inputs.blaming(rows), open_rows(rows, encoding) as file:
         records = list(file.rows)
-    past = _inputs.read_decisions(history) if history else None
-    asked, answers = _inputs.decisions_of(records), _inputs.read_answers(people)
+    past = _inputs.read_decisions(history, encoding) if history else None
+    asked, answers = _inputs.decisions_of(records), _inputs.read_answers(people, encoding)
     probabilities = batch.predict(model, asked, embed, answers, past, bar)
 
     # A file that was scored before gets its column replaced.

@@ -4,17 +4,24 @@ from typing import Any
 
 import click
 
+from consent_service.cli._options import encoding_option
 from consent_service.cli.model import _inputs
 
 
 @click.command()
 @click.argument("decisions", type=_inputs.FILE)
 @_inputs.people_option
+@encoding_option
 @_inputs.output_option
 @_inputs.training_options
 @_inputs.json_option
 def command(
-    decisions: Path, people: Path | None, output: Path, as_json: bool, **options: Any
+    decisions: Path,
+    people: Path | None,
+    encoding: str | None,
+    output: Path,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Learn a model from DECISIONS, and from nothing else.
 
@@ -26,7 +33,10 @@ def command(
     from recommender.progress import bar
     from recommender.training import Options, train
 
-    rows, answers = _inputs.read_decisions(decisions), _inputs.read_answers(people)
+    rows, answers = (
+        _inputs.read_decisions(decisions, encoding),
+        _inputs.read_answers(people, encoding),
+    )
     surveyed = sum(subject in answers for subject in rows.subjects)
     with _inputs.blaming(decisions):
         model = train(rows, embed, answers, Options(**options), bar)

@@ -7,21 +7,36 @@ from functools import partial
 
 from consent_service.domain.person import Choice, Person
 from consent_service.domain.site import Site
+from consent_service.errors import InvalidError
+from consent_service.platforms import TcStringReader
 from consent_service.services.decisions import keep_inherited_refusals
 from consent_service.services.imports.pipeline import Importer, Outcome, Plan, Upload
 from consent_service.services.policies import list_revisions
 from consent_service.services.sites import get_site
 from consent_service.services.terms import terms_under
 from consent_service.storage.staged_rows import Row
-from surveys.imports.logs import read_log
+from surveys.imports.logs import TcReader, read_log
 
 
 def import_decisions(site: Site, upload: Upload) -> Outcome:
     # A refusal under a former id still counts, so such rows are read too.
     purposes = {former.setting.id: "" for former in site.former}
     purposes |= {setting.id: setting.purpose for setting in site.settings}
-    read = partial(read_log, upload.file, site.id, purposes)
+    read = partial(read_log, upload.file, site.id, purposes, read_tc_string=_tc_reader(site))
     return importer.take(site.tenant, upload, {"site": site.id}, read)
+
+
+def _tc_reader(site: Site) -> TcReader:
+    reader = TcStringReader(site.settings)
+
+    def read(text: str) -> tuple[float, list[tuple[str, bool]]]:
+        try:
+            updated, choices = reader.read(text)
+        except InvalidError as error:
+            raise ValueError(error.detail) from None
+        return updated, [(setting, decision == "allow") for setting, decision in choices.items()]
+
+    return read
 
 
 def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Person]]:
@@ -32,19 +47,27 @@ def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Perso
 
     def people(rows: Iterable[Row]) -> Iterator[Person]:
         kept: dict[str, dict[str, tuple[float, bool, Row]]] = {}
+        expiries = []
         for row in rows:
             subject, at, setting, allowed = row[:4]
-            if setting not in necessary:
+            if allowed is None:
+                expiries.append((subject, at or 0, setting))
+            elif setting not in necessary:
                 # The latest wins, and at a tie the refusal.
                 made, its = (at or 0, not allowed, row), kept.setdefault(subject, {})
                 other = its.setdefault(setting, made)
                 if other is not made and (*other[:2], other[2][4]) < (*made[:2], row[4]):
                     its[setting] = made
+        # An expiry ends the allows before it, and no refusal.
+        for subject, at, setting in expiries:
+            if (held := kept.get(subject, {}).get(setting)) and held[0] <= at and not held[1]:
+                del kept[subject][setting]
         if not plan.get("dry_run"):
             keep_inherited_refusals(site, kept)
         return (
             Person(subject, {site.id: {setting: choice(*made) for setting, made in its.items()}})
             for subject, its in kept.items()
+            if its
         )
 
     return people

@@ -46,8 +46,8 @@ def test_ambiguous_dates_get_a_message_unless_the_file_or_the_user_settles_them(
 
 
 def test_an_unrecognised_time_column_is_not_passed_over():
-    with pytest.raises(TableError, match="'Zeitpunkt': is this the time"):
-        read("subject,ads,Zeitpunkt\na,1,2024-03-04")
+    with pytest.raises(TableError, match="'Stand': is this the time"):
+        read("subject,ads,Stand\na,1,2024-03-04")
 
 
 @pytest.mark.parametrize(
@@ -68,3 +68,110 @@ def test_a_faulty_row_is_rejected_alone(row, column, cause):
     [rejection] = report.rejected
     assert (len(rows), rejection.row, rejection.column) == (1, 2, column)
     assert cause in rejection.cause
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [
+        ("Ja", "Nein"),
+        ("oui", "non"),
+        ("WAHR", "FALSCH"),
+        ("VRAI", "FAUX"),
+        ("Sí", "No"),
+        ("EVET", "HAYIR"),
+        ("CONFIRMED", "NOTGIVEN"),
+        ("ACTIVE", "HARD_OPT_OUT"),
+        ("opt_in", "opt_out"),
+        ("dpv:ConsentGiven", "dpv:ConsentWithdrawn"),
+        ("1,0", "0.0"),
+    ],
+)
+def test_words_for_allow_and_deny(yes, no):
+    rows, _ = read(
+        f"Nutzer-ID;Datum;Uhrzeit;ads;stats\na;04.03.2024;10:30;{no};{yes}", dates="day-first"
+    )
+    assert rows == [("a", AT, "ads", False), ("a", AT, "stats", True)]
+
+
+@pytest.mark.parametrize("word", ["acknowledge", "PENDING", "NO_CHOICE"])
+def test_a_word_that_decides_nothing_is_accepted_and_is_no_allow(word):
+    rows, report = read(f"subject,notice_key,preference\na,ads,{word}")
+    assert (rows, report.imported, report.rejected) == ([], 1, [])
+    assert "stores no choice" in report.notes[-1]
+
+
+def test_the_user_gives_other_words_their_meaning():
+    log = "subject,ads\na,Gerne\nb,-1\nc,1\nd,später"
+    assert "the value WORD=allow" in read(log)[1].rejected[0].cause
+    values = Options.parse([], values=["gerne=allow", "-1=DENY", "Später=none"]).values
+    rows, report = read(log, values=values)
+    assert [(row[0], row[3]) for row in rows] == [("a", True), ("b", False), ("c", True)]
+    assert report.rejected == []
+    with pytest.raises(ValueError, match="as WORD=allow"):
+        Options.parse([], values=["gerne=yes please"])
+
+
+def test_a_file_as_european_excel_saves_it():
+    file = io.BytesIO("Utilisateur;Finalité;Décision\nzoé;ads;refusé".encode("cp1252"))
+    with pytest.raises(TableError, match="--encoding windows-1252"):
+        list(read_log(file, "shop", PURPOSES, Report()))
+    options = Options.parse([], encoding="Windows-1252")
+    assert next(read_log(file, "shop", PURPOSES, Report(), options))[:4] == (
+        "zoé",
+        None,
+        "ads",
+        False,
+    )
+    with pytest.raises(ValueError, match="not an encoding"):
+        Options.parse([], encoding="zlib")
+
+
+LATER = parse_time("2024-05-20")
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "at", "allowed"),
+    [
+        ("withdrawn_at", "2024-05-20", LATER, False),
+        ("revokedAt", "20.05.2024", LATER, False),
+        ("Widerrufen am", "2024-03-04", AT, False),
+        ("date de retrait", "20 mai 2024", LATER, False),
+        ("ads_opted_out_at", "2024-05-20", LATER, False),
+        ("is_revoked", "true", AT, False),
+        ("status", "revoked", AT, False),
+        ("state", "Withdrawn", AT, False),
+        ("active", "false", AT, False),
+        ("status", "expired", AT, None),
+        ("status", "pending", AT, None),
+        ("expires_at", "2024-05-20", AT, None),
+        ("expires_at", "2999-01-01", AT, True),
+        ("withdrawn_at", "", AT, True),
+        ("withdrawn_at", "0000-00-00 00:00:00", AT, True),
+        ("withdrawn_at", "2024-01-01", AT, True),  # and granted again
+        ("stats_withdrawn_at", "2024-05-20", AT, True),
+        ("revoked", "0", AT, True),
+        ("revoked_by", "admin", AT, True),
+        ("status", "active", AT, True),
+        ("state", "NE", AT, True),
+    ],
+)
+def test_another_column_can_take_an_allow_back(column, cell, at, allowed):
+    rows, _ = read(
+        f"subject,setting,granted,granted_at,{column}\na,ads,true,2024-03-04 10:30,{cell}"
+    )
+    assert rows == [("a", at, "ads", allowed)]
+
+
+def test_a_withdrawal_in_a_wide_log_covers_the_row():
+    log = "subject,ads,stats,accepted,status\na,1,1,no,revoked\nb,0,1,no,"
+    assert [row[3] for row in read(log)[0]] == [False, False, False, True]
+
+
+def test_a_withdrawal_that_cannot_be_read_leaves_no_allow():
+    rows, report = read("subject,ads,withdrawn_at\na,1,last week")
+    assert (rows, report.rejected[0].column) == ([], "withdrawn_at")
+
+
+@pytest.mark.parametrize("time", ["2024-03-04 19:30", "2024-03-04T10:30:00Z", "1709548200"])
+def test_a_column_of_zones_places_a_time_that_has_none(time):
+    assert read(f"subject,ads,at,timezone\na,1,{time},Asia/Tokyo")[0][0][1] == AT

@@ -18,6 +18,10 @@ PROMPTS = [item.prompt for item in IUIPC.items]
 GERMAN = [f"Frage\nNummer {number}" for number in range(8)]
 ANN, BOB = [1, 2, 3, 4, 5, 6, 7, 1], [7, 6, 5, 4, 3, 2, 1, 7]
 STAMP = "2024-03-21 10:00:00"
+PRIVATE = {"id": "private", "prompt": "Which data is private?", "kind": "multi_choice"}
+PRIVATE["options"] = ["Health", "Age", "Pay"]
+OWN = InstrumentSchema().load({"id": "own", "title": "Own", "items": [PRIVATE]})
+BOXES = [f"Which data is private? [{option}]" for option in PRIVATE["options"]]
 
 
 def read(rows, instrument=IUIPC, **options):
@@ -153,6 +157,10 @@ def test_what_cannot_be_known_is_not_guessed(rows, message):
     [
         [["subject", "Which data is private?"], ["ann", "Health, Pay"]],
         [["subject", *(f"private[{each}]" for each in ("Health", "Age", "Pay"))], ["ann", *"YNY"]],
+        *(
+            [["token", "submitdate", *BOXES], ["ann", STAMP, yes, no, yes]]
+            for yes, no in (("Ja", "Nein"), ("Oui", "Non"), ("1", "2"), ("X", "Nicht gewählt"))
+        ),
         [
             ["Respondent ID", "Which data is private?", "", "", ""],
             ["", "Health", "Age", "Pay", "Other (please specify)"],
@@ -161,7 +169,55 @@ def test_what_cannot_be_known_is_not_guessed(rows, message):
     ],
 )
 def test_several_choices_in_one_column_or_in_one_each(rows):
-    item = {"id": "private", "prompt": "Which data is private?", "kind": "multi_choice"}
-    item["options"] = ["Health", "Age", "Pay"]
-    instrument = InstrumentSchema().load({"id": "own", "title": "Own", "items": [item]})
-    assert answers(rows, instrument=instrument) == {"ann": [["Health", "Pay"]]}
+    assert answers(rows, instrument=OWN) == {"ann": [["Health", "Pay"]]}
+
+
+def test_an_unknown_word_in_a_checkbox_column_is_no_tick():
+    rows = [["subject", *BOXES], ["ann", "Ja", "Unsicher", ""]]
+    assert "'Unsicher' is neither a tick" in read(rows, OWN)[1].rejected[0].cause
+    assert answers(rows, instrument=OWN, values={"unsicher": "deny"}) == {"ann": [["Health"]]}
+
+
+def test_labels_in_german_french_or_the_users_own_words():
+    labels = ["Stimme überhaupt nicht zu", "Plutôt d’accord", "Weder noch", "Klar", "Egal"]
+    rows = [["subject", *IDS[:5]], ["ann", *labels]]
+    found = answers(rows, values={"klar": "7", "egal": "none"})
+    assert found == {"ann": [1, 5, 4, 7, *[None] * 4]}
+
+
+LONG = built_in()["iuipc-10"]
+TEN = [*ANN, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("instrument", "other", "way_out"), [(IUIPC, LONG, {"q8": "q8"}), (LONG, IUIPC, {"q10": ""})]
+)
+def test_bare_numbers_of_the_other_iuipc_are_refused(instrument, other, way_out):
+    rows = [["subject", *other.by_id], ["ann", *TEN[: len(other.items)]]]
+    ((name, column),) = way_out.items()
+    with pytest.raises(TableError, match=f"import the file as {other.id}, .* {name}={column}$"):
+        read(rows, instrument)
+    assert answers(rows, instrument=instrument, columns=way_out)["ann"][:8] == ANN
+    assert answers(rows, instrument=other)["ann"] == TEN[: len(other.items)]
+
+
+@pytest.mark.parametrize("name", [lambda item: item.prompt, lambda item: item.aliases[0]])
+def test_the_long_form_gives_the_short_one_when_its_columns_say_what_they_are(name):
+    found = answers([["subject", *map(name, LONG.items)], ["ann", *TEN]])
+    assert found == {"ann": [*TEN[:2], *TEN[3:5], *TEN[6:]]}
+
+
+def test_further_numbered_questions_of_another_kind_do_no_harm():
+    assert answers([["subject", *LONG.by_id], ["ann", *ANN, 34, "Berlin"]]) == {"ann": ANN}
+
+
+@pytest.mark.parametrize(
+    ("status", "kept"),
+    [
+        *((status, True) for status in ("0", "4", "16", "IP Address", "Offline")),
+        *((status, False) for status in ("8", "12", "1", "2", "Spam", "Umfragevorschau")),
+    ],
+)
+def test_qualtrics_spam_and_trials_are_rejected(status, kept):
+    found, report = read([["Status", *QUALTRICS], [status, *RESPONDENTS[0]]])
+    assert (len(found), len(report.rejected)) == (kept, not kept)

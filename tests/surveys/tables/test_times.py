@@ -29,13 +29,45 @@ MOMENT = datetime(2024, 3, 21, 14, 30, tzinfo=UTC).timestamp()
         "20240321143000",
         "20240321T143000Z",
         "45372.6041666667",
+        "2024-03-21 10:30:00 America/New_York",
+        "2024-03-21T15:30:00+01:00[Europe/Paris]",
+        "2024-03-21 15:30:00 +0100 CET",
+        "2024-03-21 22:30 CST Asia/Shanghai",
+        "Thu Mar 21 10:30:00 EDT 2024",
+        "21/Mar/2024:14:30:00 +0000",
+        "21-MAR-24 02:30:00 PM",
+        "Donnerstag, 21. März 2024 um 15:30 Uhr MEZ",
+        "jeu. 21 mars 2024 à 14h30",
+        "21 de marzo de 2024, 2:30 p. m.",
+        "2024. 3. 21 오후 11:30:00 GMT+9",
+        "2024年3月21日(木) 午後2:30",
+        "2024/3/21 下午2:30:00",
+        "21/3/2024 2:30 μ.μ.",
     ],
 )
 def test_spellings_of_one_moment(text):
     assert parse_time(text) == MOMENT
 
 
-@pytest.mark.parametrize("text", ["", "soon", "12", "31/02/2024", "2024-13-01", "1.71103E+12"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "soon",
+        "12",
+        "31/02/2024",
+        "2024-13-01",
+        "1.71103E+12",
+        "2024-03-21 14:30 local",
+        "2024-03-21 2:30 nachts",
+        "2024-03-21 14:30 AM",
+        "2024-03-21 PM",
+        "2024-03-21+02:00",
+        "2024-03-21 14:30 (Tokyo)",
+        "2024-03-21 14:30 ~",
+        "2024-03-21 14:30 15:30",
+    ],
+)
 def test_what_is_no_time_is_refused(text):
     with pytest.raises(ValueError, match="is not a time"):
         parse_time(text)
@@ -50,8 +82,24 @@ def test_a_date_that_reads_both_ways_needs_its_order():
     assert date_order(["03/04/2024", "2024-04-25"]) is None
 
 
-def test_a_time_without_a_zone_takes_the_given_one():
-    assert parse_time("2024-03-21 15:30", zone=ZoneInfo("Europe/Berlin")) == MOMENT
-    assert parse_time("2024-03-21 10:30 AST", zone=ZoneInfo("America/Puerto_Rico")) == MOMENT
-    with pytest.raises(ValueError, match="zone 'AST' is unknown"):
-        parse_time("2024-03-21 10:30 AST")
+@pytest.mark.parametrize(
+    ("text", "zone"),
+    [
+        ("2024-03-21 15:30", "Europe/Berlin"),
+        ("2024-03-21 10:30 AST", "America/Puerto_Rico"),
+        ("2024-03-21 22:30 CST", "Asia/Shanghai"),
+        ("2024-03-21 08:30 CST", "America/Chicago"),
+        ("2024-03-21 22:30 PST", "Asia/Manila"),
+        ("2024-03-21 14:30 UTC", "Asia/Tokyo"),
+    ],
+)
+def test_the_given_zone_settles_a_time_that_names_none_or_abbreviates_it(text, zone):
+    assert parse_time(text, zone=ZoneInfo(zone)) == MOMENT
+
+
+@pytest.mark.parametrize(
+    ("name", "zone"), [("CST", None), ("IST", ZoneInfo("Europe/Berlin")), ("Mars/Olympus", None)]
+)
+def test_a_zone_is_not_guessed(name, zone):
+    with pytest.raises(ValueError, match=f"zone '{name}' is unknown or ambiguous"):
+        parse_time(f"2024-03-21 10:30 {name}", zone=zone)

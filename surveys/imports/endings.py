@@ -1,0 +1,112 @@
+"""The columns of a consent log that take a row's allow back: a withdrawal, a status, an expiry."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from surveys.imports.cells import Meanings
+from surveys.imports.log_times import Times
+from surveys.imports.report import Options, Report
+from surveys.tables.values import is_missing, name_key
+from surveys.tables.verdicts import Verdict, find_verdict
+
+KINDS = ("withdrawn_at", "status", "expires_at")
+# A row's time, and whether it allows: None once an allow has expired.
+Outcome = tuple[float | None, bool | None]
+
+_BEFORE = "(?:is|was|has|consent|date|time|de|du|of)*"
+_AFTER = "(?:at|on|date|time|timestamp|datetime|ts|utc|flag|consent|am|datum|zeitpunkt|le)*"
+_WITHDRAWN = "withdrawn|withdrawal|withdraw|revoked|revoke|r[eé]vocation|opte?d?out|unsubscribed"
+_WITHDRAWN += "|widerrufen|widerrufs?|retrait|retir[eé]|r[eé]voqu[eé]"
+_EXPIRES = "expire[sd]?|expiry|expiration|validuntil|validto|gültigbis|ablauf"
+# The groups around the word are empty, or name the one setting that the column is about.
+_NAMES = {
+    kind: re.compile(f"(.*?){_BEFORE}(?:{words}){_AFTER}(.*)")
+    for kind, words in (("withdrawn_at", _WITHDRAWN), ("expires_at", _EXPIRES))
+}
+_LONGEST_NAME = 100
+_NO_TIME = re.compile(r"0000-00-00.*|0001-01-01.*|9999-.*|\\N|none|nat|never|infinity", re.I)
+_DAY = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Ending:
+    kind: str
+    place: int
+    setting: str | None = None  # None for all of the row's
+
+
+def find_endings(
+    free: Mapping[int, str], statuses: Collection[str], find_setting: Callable[[str], str | None]
+) -> list[Ending]:
+    """Among the columns that have no other use. `statuses` are the names of a status column."""
+    found = []
+    for place, name in free.items():
+        key = name_key(name)[:_LONGEST_NAME]
+        if key in statuses:
+            found.append(Ending("status", place))
+        for kind, pattern in _NAMES.items():
+            if match := pattern.fullmatch(key):
+                rest = match[1] + match[2]
+                if not rest or find_setting(rest):
+                    found.append(Ending(kind, place, find_setting(rest) if rest else None))
+    return found
+
+
+class Endings:
+    def __init__(
+        self, endings: list[Ending], times: Times, options: Options, wide: bool, grant_dated: bool
+    ) -> None:
+        """`grant_dated`: a row's time is that of its allow, and not of its last change."""
+        self._times, self._grant_dated = times, grant_dated
+        # Beside a column for each setting, a plain no can mean "did not accept all".
+        self._denials = {Verdict.WITHDRAWN} if wide else {Verdict.WITHDRAWN, Verdict.DENY}
+        self._endings = [
+            (ending, Meanings("", partial(self._meaning, ending, options))) for ending in endings
+        ]
+
+    def outcomes(
+        self,
+        cells: list[str],
+        at: float | None,
+        decisions: Iterable[tuple[str, bool | None]],
+        report: Report,
+    ) -> dict[str, Outcome]:
+        found = {setting: self._outcome(cells, setting, at, it) for setting, it in decisions}
+        if any(allowed is None for _, allowed in found.values()):
+            report.note("An allow that has expired, or is still pending, stores no choice.")
+        return found
+
+    def _outcome(
+        self, cells: list[str], setting: str, at: float | None, allowed: bool | None
+    ) -> Outcome:
+        for ending, meanings in self._endings:
+            meaning = meanings[cells[ending.place]] if ending.setting in (None, setting) else None
+            if isinstance(meaning, float):
+                # A date without a time of day lies before an allow of that same day.
+                if not (self._grant_dated and at and at > meaning + _DAY):
+                    at, allowed = max(at or 0, meaning), False
+            elif meaning in self._denials:
+                allowed = False
+            elif meaning in (Verdict.EXPIRED, Verdict.UNDECIDED) and allowed:
+                allowed = None
+        return at, allowed
+
+    def _meaning(self, ending: Ending, options: Options, cell: str) -> Verdict | float | None:
+        """A verdict, or the time of a withdrawal."""
+        text = options.translated(cell).strip()
+        if is_missing(text) or _NO_TIME.fullmatch(text):
+            return None
+        verdict = find_verdict(text)
+        if ending.kind == "status":
+            return verdict
+        ended = Verdict.WITHDRAWN if ending.kind == "withdrawn_at" else Verdict.EXPIRED
+        if verdict:
+            return ended if verdict in (Verdict.ALLOW, ended) else None
+        at = self._times.read(text, ending.place)
+        if at <= 0:  # how some databases write "never"
+            return None
+        if ended is Verdict.EXPIRED:
+            return ended if at <= self._times.latest else None
+        return self._times.past(at, text, ending.place)
