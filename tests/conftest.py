@@ -28,6 +28,20 @@ def service(tmp_path_factory):
 
 
 @pytest.fixture
+def own_store(service, monkeypatch):
+    """Points this process at an empty database that no server or worker uses."""
+    from tests.support.store import empty_store
+
+    with monkeypatch.context() as patch:
+        patch.setenv("CONSENT_MONGO_URL", f"{config().mongo_url}/own")
+        patch.setattr("consent_service.services.backups.SETTLING_SECONDS", 0)
+        config.cache_clear()
+        empty_store()
+        yield
+    config.cache_clear()
+
+
+@pytest.fixture
 def new_api(service):
     """Makes a client with the secret key of a new tenant."""
     from consent_service.services.keys import create_key

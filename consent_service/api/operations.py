@@ -30,7 +30,7 @@ def healthz() -> dict[str, str]:
 
 @blueprint.get("/readyz")
 @public
-@_answers("Advice can be given. 503 while MongoDB is down or not migrated.")
+@_answers("Advice can be given. 503 while MongoDB is down, not migrated or being restored.")
 def readyz() -> dict[str, str]:
     """Whether the service can give advice"""
     return readiness()

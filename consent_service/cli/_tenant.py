@@ -10,9 +10,11 @@ import click
 def connected_to(tenant: str) -> Iterator[None]:
     """A mistyped name must not quietly become a new tenant."""
     from consent_service.runtime.stores import connected
+    from consent_service.services.availability import require_available
     from consent_service.storage.tenants import Tenants
 
     with connected():
+        require_available()
         if Tenants(tenant).get() is None:
             raise click.ClickException(f"there is no tenant {tenant!r}; `keys create` makes one")
         yield

@@ -5,15 +5,23 @@ import click
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--replace", is_flag=True, help="Drop all that was stored since the backup.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Go back to the backup. The service answers 503 meanwhile.",
+)
 def command(file: Path, replace: bool) -> None:
-    """Add a backup's data to the store.
+    """Add a backup's tenants to the store.
 
-    Newer data stays. People erased and keys revoked since the backup never come back.
+    It is refused if the store has other data for one of them. Even with --replace, the store's
+    refusals, limits, erasures, revoked keys and deleted webhooks stay in force.
     """
     from consent_service.runtime.stores import connected
-    from consent_service.services.backups import restore
+    from consent_service.services.backups import listed, restore
 
     with connected():
-        made_at = restore(file, replace)
-    click.echo(f"Restored the backup of {made_at:%Y-%m-%d %H:%M:%S} UTC.")
+        done = restore(file, replace)
+    backup = f"the backup of {done.made_at:%Y-%m-%d %H:%M:%S} UTC"
+    click.echo(f"Restored {listed(done.tenants) or 'no tenant'} from {backup}.")
+    if done.up_to_date:
+        click.echo(f"The store already had all of {listed(done.up_to_date)}, and is newer.")

@@ -13,6 +13,7 @@ from consent_service.config import config
 from consent_service.errors import ConflictError
 from consent_service.runtime.stores import exclusive_home, start_mongo, start_redis
 from consent_service.runtime.supervisor import Supervisor
+from consent_service.services.availability import require_available
 from consent_service.services.embedding import encoder
 from consent_service.storage.migrations import migrate
 
@@ -54,6 +55,7 @@ def _start_stores(supervisor: Supervisor) -> None:
     if not config().outside_redis_url:
         start_redis(supervisor)
     migrate()
+    require_available()
     encoder()  # downloaded here, where its progress or its failure can be seen
 
 

@@ -8,6 +8,7 @@ from cachetools.func import ttl_cache
 from consent_service.clock import now
 from consent_service.domain.access import Caller, Key
 from consent_service.errors import UnauthorizedError
+from consent_service.services.availability import require_available
 from consent_service.services.claims import PREFIXES, Claims, read_claims, write_claims
 from consent_service.services.freshness import FRESH_SECONDS, STORE_PATIENCE_SECONDS
 from consent_service.services.keys import digest, is_live
@@ -33,6 +34,7 @@ def issue_token(
 @ttl_cache(maxsize=10_000, ttl=FRESH_SECONDS)
 def authenticate(credential: str) -> Caller:
     """A key or a token. A link or a session's cookie is neither."""
+    require_available()
     with deadline(STORE_PATIENCE_SECONDS):
         if not credential.startswith(PREFIXES["token"]):
             return _key_holder(find_key(digest(credential)))

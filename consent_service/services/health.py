@@ -1,6 +1,7 @@
 """Whether this process can give advice."""
 
 from consent_service.errors import UnavailableError
+from consent_service.services.availability import require_available
 from consent_service.services.freshness import STORE_PATIENCE_SECONDS
 from consent_service.storage.database import FORMAT, deadline
 from consent_service.storage.migrations import stored_format
@@ -15,6 +16,7 @@ def readiness() -> dict[str, str]:
             raise UnavailableError(
                 "the database is not in this release's format: run the migration"
             )
+    require_available()
     return {
         "status": "ready",
         "jobs": "waiting for Redis" if backlog("short") is None else "running",

@@ -8,6 +8,7 @@ from cachetools.func import ttl_cache
 from marshmallow import ValidationError
 
 from consent_service.errors import ConflictError, InvalidError, NotFoundError
+from consent_service.services.availability import last_restore
 from consent_service.services.freshness import FRESH_SECONDS
 from consent_service.storage.instruments import Instruments
 from surveys.definition import InstrumentSchema
@@ -64,8 +65,12 @@ def _own(tenant: str) -> list[Instrument]:
     return [_stored(tenant, *latest) for latest in Instruments(tenant).latest_versions().items()]
 
 
-@lru_cache(maxsize=256)
 def _stored(tenant: str, survey: str, version: int) -> Instrument:
+    return _loaded(tenant, survey, version, last_restore())
+
+
+@lru_cache(maxsize=256)
+def _loaded(tenant: str, survey: str, version: int, restore: str) -> Instrument:
     definition = Instruments(tenant).definition(survey, version)
     assert definition is not None, "versions are never deleted"
     return InstrumentSchema().load(definition)

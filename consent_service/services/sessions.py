@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from consent_service.clock import now
 from consent_service.domain.access import Caller
 from consent_service.errors import UnauthorizedError
+from consent_service.services.availability import require_available
 from consent_service.services.claims import Claims, Kind, read_claims, write_claims
 from consent_service.services.credentials import authenticate, issuer_of
 from consent_service.services.freshness import STORE_PATIENCE_SECONDS
@@ -45,6 +46,7 @@ def issue_link(issuer: Caller, lifetime: timedelta, subject: str, site: str) -> 
 
 def exchange_link(link: str, site: str, cookie: str) -> str:
     """The cookie of the visit that a link opens. Only the browser that has it can use it again."""
+    require_available()
     claims = read_claims("link", link)
     issuer_of(claims)
     if claims.site != site:
@@ -64,6 +66,7 @@ def visitor(cookie: str) -> Caller:
 
 
 def _open_session(kind: Kind, cookie: str) -> tuple[Claims, Caller]:
+    require_available()
     with deadline(STORE_PATIENCE_SECONDS):
         claims = read_claims(kind, cookie)
         if not Sessions(claims.tenant).is_open(claims.id):

@@ -6,6 +6,7 @@ from statistics import mode
 
 from consent_service.domain.site import Site
 from consent_service.services.instruments import get_instrument
+from consent_service.services.policies import list_revisions
 from consent_service.storage.subjects import Subjects
 from surveys.imports import own_log, responses
 from surveys.instrument import Answer, Instrument
@@ -69,12 +70,20 @@ def export_decisions(site: Site) -> Iterator[str]:
     """Lines of CSV with each person's latest choices, which can be imported again."""
 
     def rows() -> Iterator[list[object]]:
+        digests: dict[int | None, str] = {
+            r.number: r.snapshot for r in list_revisions(site, limit=0)
+        }
         yield list(own_log.EXPORT_COLUMNS)
         for person in Subjects(site.tenant).with_choices(site.id):
             for setting, made in site.standing(person.choices[site.id]).items():
                 yield [
                     *(person.subject, site.id, setting, made.decision, made.at.isoformat()),
-                    *(made.advice_shown, made.revision, made.independent),
+                    *(
+                        made.advice_shown,
+                        made.revision,
+                        digests.get(made.revision),
+                        made.independent,
+                    ),
                 ]
 
     return csv_lines(rows())

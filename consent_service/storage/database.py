@@ -14,6 +14,7 @@ from pymongo.database import Database
 from pymongo.errors import ConfigurationError, PyMongoError
 
 from consent_service.config import config
+from consent_service.discovery import import_modules
 from consent_service.errors import InvalidError
 
 FORMAT = 1
@@ -49,6 +50,7 @@ class Repository:
     name: ClassVar[str]
     indexes: ClassVar[Sequence[IndexModel]] = ()
     backed_up: ClassVar[bool] = True
+    outlasts_restore: ClassVar[bool] = False  # its records stay when a backup replaces the rest
 
     def __init__(self, tenant: str) -> None:
         self.tenant = tenant
@@ -60,6 +62,16 @@ class Repository:
     def _under(self, *parts: str) -> Record:
         """A filter for the ids below `_id(*parts)`, which the index on `_id` serves."""
         return {"_id": {"$gte": f"{self._id(*parts)}/", "$lt": f"{self._id(*parts)}0"}}
+
+
+def repositories() -> list[type[Repository]]:
+    import_modules("consent_service.storage")
+    return Repository.__subclasses__()
+
+
+def tenant_of(record: Record) -> str:
+    # A chunk of GridFS has an id of MongoDB's making, and names its file by ours.
+    return record["files_id" if "files_id" in record else "_id"].partition("/")[0]
 
 
 # Keyed by process, since a client must not cross a fork.

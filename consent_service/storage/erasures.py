@@ -12,7 +12,7 @@ from consent_service.clock import now
 from consent_service.storage.database import FORMAT, Repository, collection
 
 # As long as a job's lease: a write that is still listed after this has lost its process.
-_WRITE_TIME = timedelta(seconds=15)
+WRITE_TIME = timedelta(seconds=15)
 
 
 class Erasures(Repository):
@@ -20,6 +20,7 @@ class Erasures(Repository):
 
     name = "erasures"
     indexes = (IndexModel([("tenant", 1), ("at", 1)]),)
+    outlasts_restore = True
 
     def mark(self, subject: str, at: datetime) -> None:
         self._records.update_one(
@@ -69,7 +70,7 @@ class OpenWrites(Repository):
 def open_writes() -> Iterator[tuple[str, list[str]]]:
     """The tenant and subjects of each. An overdue one is dropped once the caller has seen to it."""
     records = collection(OpenWrites.name)
-    overdue = now() - _WRITE_TIME
+    overdue = now() - WRITE_TIME
     for record in records.find().sort("_id"):
         yield record["tenant"], record["subjects"].split("\n")
         if record["at"] < overdue:

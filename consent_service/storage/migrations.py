@@ -1,8 +1,7 @@
 """The release step: bring a database to this version's format."""
 
-from consent_service.discovery import import_modules
 from consent_service.errors import ConflictError
-from consent_service.storage.database import FORMAT, Repository, collection
+from consent_service.storage.database import FORMAT, collection, repositories
 
 
 def migrate() -> None:
@@ -10,8 +9,7 @@ def migrate() -> None:
     meta = collection("meta")
     meta.update_one({"_id": "format"}, {"$setOnInsert": {"format": FORMAT}}, upsert=True)
     require_known_format(stored_format())
-    import_modules("consent_service.storage")
-    for repository in Repository.__subclasses__():
+    for repository in repositories():
         if repository.indexes:
             collection(repository.name).create_indexes(list(repository.indexes))
 

@@ -70,7 +70,7 @@ def after_erasure(record: Record, erased_at: datetime) -> Record | None:
         site: {setting: choice for setting, choice in made.items() if choice["at"] > erased_at}
         for site, made in record.get("choices", {}).items()
     }
-    stated_at = {name: at for name, at in record.get("stated_at", {}).items() if at > erased_at}
+    stated_at = record.get("stated_at", {})
     parts = {
         "choices": {site: made for site, made in by_site.items() if made},
         "responses": {
@@ -79,8 +79,12 @@ def after_erasure(record: Record, erased_at: datetime) -> Record | None:
             # One that was imported without a date has its edition as its time.
             if given["at"] > erased_at and given["at"].timestamp() != given["edition"]
         },
-        "preferences": {k: v for k, v in record.get("preferences", {}).items() if k in stated_at},
-        "stated_at": stated_at,
+        "preferences": {
+            name: value
+            for name, value in record.get("preferences", {}).items()
+            if stated_at.get(name, record["active_at"]) > erased_at
+        },
+        "stated_at": {name: at for name, at in stated_at.items() if at > erased_at},
     }
     later = {name: part for name, part in parts.items() if part}
     return {k: v for k, v in record.items() if k not in parts} | later if later else None

@@ -21,6 +21,7 @@ class Receipts(Repository):
 
     name = "receipts"
     indexes = (IndexModel("at", expireAfterSeconds=7 * 24 * 3600),)
+    outlasts_restore = True
 
     def get(self, key: str) -> Receipt | None:
         return _receipt(self._records.find_one(self._key(key)))

@@ -12,6 +12,7 @@ class Sessions(Repository):
     name = "sessions"
     indexes = (IndexModel("expires_at", expireAfterSeconds=3600),)
     backed_up = False  # a restore must not open one that has since been closed
+    outlasts_restore = True  # nor let a link be used a second time
 
     def open(self, session: str, expires_at: datetime) -> bool:
         """False if it is open already."""

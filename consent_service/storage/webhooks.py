@@ -8,6 +8,7 @@ from pymongo import IndexModel
 
 from consent_service.clock import now
 from consent_service.storage.database import FORMAT, Record, Repository, collection
+from consent_service.storage.deletions import Deletions
 
 _LOGGED_DAYS = 30
 _LOGGED_ATTEMPTS = 30
@@ -48,6 +49,7 @@ class Webhooks(Repository):
         return [Webhook(**_fields(Webhook, one)) for one in self._records.find(self._under())]
 
     def delete(self, webhook: str) -> None:
+        Deletions(self.tenant).mark(self.name, self._id(webhook))
         self._records.delete_one({"_id": self._id(webhook)})
 
 

@@ -8,7 +8,7 @@ from surveys.imports.cells import Meanings, check_age, read_exported_subject, re
 from surveys.imports.endings import Endings
 from surveys.imports.log_columns import LogColumns, Settings, count_known, log_columns
 from surveys.imports.log_times import AmbiguousDatesError, Times
-from surveys.imports.own_log import extras_reader, is_own_log
+from surveys.imports.own_log import Extra, extras_reader, is_own_log
 from surveys.imports.report import Options, Report
 from surveys.tables import Source, Table, TableError, open_table
 from surveys.tables.errors import quoted
@@ -16,8 +16,8 @@ from surveys.tables.values import clean, is_missing, name_key
 from surveys.tables.verdicts import Verdict, allows, parse_decision, parse_verdict
 
 # The subject, the time (None in a log without times), the setting, allowed (None where an allow
-# has expired), advice was shown. A row of our own export goes on with its `own_log.Extras`.
-DecisionRow = tuple[str, float | None, str, bool | None, bool, *tuple[int | None, ...]]
+# has expired), advice was shown. A row of our own export goes on with `own_log.EXTRA_COLUMNS`.
+DecisionRow = tuple[str, float | None, str, bool | None, bool, *tuple[Extra, ...]]
 Decisions = Sequence[tuple[str, bool | None]]
 # When a TC string was last updated, and what it decides. Raises ValueError.
 TcReader = Callable[[str], tuple[float, Decisions]]
@@ -70,7 +70,7 @@ def read_log(
                     check[cells[index]]
                 decisions, at = decisions_of(cells), time_of(cells)
                 advised = shown is not None and bool(was_shown[cells[shown]])
-                extras: tuple[int | None, ...] = extras_of(cells) if extras_of else ()
+                extras: tuple[Extra, ...] = extras_of(cells) if extras_of else ()
                 outcomes = columns.endings and endings.outcomes(cells, at, decisions, report)
             except AmbiguousDatesError as error:
                 raise TableError(error.cause, number, error.column) from None

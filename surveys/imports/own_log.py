@@ -6,26 +6,23 @@ from surveys.imports.cells import Meanings
 from surveys.tables.errors import quoted
 from surveys.tables.verdicts import parse_decision
 
-EXPORT_COLUMNS = (
-    *("subject", "site", "setting", "decision", "at"),
-    *("advice_shown", "policy_revision", "independent"),
-)
-EXTRA_COLUMNS = EXPORT_COLUMNS[-2:]
-# The revision that the person saw, if there was a policy, and whether the choice was their own.
-Extras = tuple[int | None, bool | None]
+EXTRA_COLUMNS = ("policy_revision", "policy_digest", "independent")
+EXPORT_COLUMNS = ("subject", "site", "setting", "decision", "at", "advice_shown", *EXTRA_COLUMNS)
+Extra = int | str | bool | None
 
 
 def is_own_log(header: Sequence[str]) -> bool:
     return {"subject", "setting", "decision", "at", "policy_revision"} <= set(header)
 
 
-def extras_reader(header: Sequence[str]) -> Callable[[list[str]], Extras]:
-    revisions, flags = map(Meanings, EXTRA_COLUMNS, (_revision, parse_decision))
-    revision = header.index("policy_revision")
-    if "independent" not in header:
-        return lambda cells: (revisions[cells[revision]], None)
-    independent = header.index("independent")
-    return lambda cells: (revisions[cells[revision]], flags[cells[independent]])
+def extras_reader(header: Sequence[str]) -> Callable[[list[str]], tuple[Extra, ...]]:
+    """A row's value for each of `EXTRA_COLUMNS`: None where it is blank or the column is absent."""
+    readers = map(
+        Meanings, EXTRA_COLUMNS, (_revision, lambda cell: cell.strip() or None, parse_decision)
+    )
+    places = [header.index(name) if name in header else None for name in EXTRA_COLUMNS]
+    columns = list(zip(places, readers, strict=True))
+    return lambda cells: tuple(None if at is None else means[cells[at]] for at, means in columns)
 
 
 def _revision(cell: str) -> int | None:

@@ -1,4 +1,6 @@
 import stat
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -61,7 +63,18 @@ def test_a_backup_round_trips_through_another_home(service, shop, tmp_path):
         api.ok("PUT", "/v1/sites/later", SHOP)
         api.ok("DELETE", "/v1/subjects/bob")
         choose(api, "ann", ads="allow")
-        assert elsewhere.cli("restore", "--replace", tmp_path / "backup").returncode == 0
+        choose(api, "cyd", statistics="deny")
+        with ThreadPoolExecutor() as threads:
+            restoring = threads.submit(elsewhere.cli, "restore", "--replace", tmp_path / "backup")
+            seen = set()
+            while not restoring.done():
+                reply = api.post("/v1/sites/shop/recommendations", json={"subject": "cyd"})
+                advice = {one["setting"]: one for one in reply.json().get("recommendations", ())}
+                seen.add(advice["statistics"]["decision"] if reply.ok else reply.status_code)
+                seen.add(f"ready: {api.ready()}")
+                time.sleep(0.05)
+        assert restoring.result().returncode == 0
+        assert seen == {"deny", 503, "ready: True", "ready: False"}
         eventually(lambda: api.get("/v1/sites/later").status_code == 404)
         assert choices(api, "ann") == {"statistics": "allow"}
         assert api.get("/v1/subjects/bob").status_code == 404

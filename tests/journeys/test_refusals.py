@@ -140,6 +140,16 @@ def test_importing_an_export_revives_no_lapsed_allow(shop):
     assert shop.advice(subject="ann") == before
 
 
+def test_an_exported_allow_is_not_tied_to_another_text_with_the_same_number(shop, new_api):
+    publish(shop, KIND_POLICY)
+    shop.ok("POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": {"picks": "allow"}})
+    other = new_api()
+    other.ok("PUT", "/v1/sites/shop", SHOP)
+    publish(other, HARSH_POLICY)
+    other.ok("POST", IMPORT, data=shop.get(EXPORT).content)
+    assert other.advice(subject="ann")["picks"]["review"]
+
+
 def test_exports_come_back_exactly_in_another_tenant(shop, new_api):
     other, survey = new_api(), "/v1/surveys/iuipc-8/responses"
     odd = [VISITS | {"id": name} for name in ("'=id", " id", "id", "ID")]

@@ -76,15 +76,23 @@ def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Perso
 def _choice_maker(site: Site) -> Callable[[float, bool, Row], Choice]:
     revisions = list_revisions(site, limit=0)[::-1] if site.revision else []
     numbers: list[int | None] = [revision.number for revision in revisions] or [None]
-    changes, known = [revision.created_at for revision in revisions[1:]], set(numbers)
+    changes = [revision.created_at for revision in revisions[1:]]
+    digests = {revision.number: revision.snapshot for revision in revisions}
+    by_digest = {digest: number for number, digest in digests.items()}
+
+    def exported(number: int | None, digest: str | None) -> int | None:
+        """After a restore, or at another tenant, the same number can stand for another text."""
+        if number in digests and digest in (None, digests[number]):
+            return number
+        return by_digest.get(digest or "")
 
     def choice(at: float, denied: bool, row: Row) -> Choice:
         moment, shown = datetime.fromtimestamp(at, UTC), row[4]
-        # Our own export names the revision. Otherwise it is the one in force at the time, and
-        # before the first, that one is the nearest we know.
-        revision, own = row[5:] or (numbers[bisect_right(changes, moment)], None)
+        if extras := row[5:]:
+            revision, own = exported(*extras[:2]), extras[2]
+        else:  # the one in force at the time; before the first, that one is the nearest we know
+            revision, own = numbers[bisect_right(changes, moment)], None
         independent = not shown if own is None else own
-        revision = revision if revision in known else None
         return Choice(moment, "deny" if denied else "allow", independent, shown, revision)
 
     return choice

@@ -1,0 +1,35 @@
+"""Whether a restore is replacing the store's data, during which nothing may use it."""
+
+import secrets
+from typing import NamedTuple
+
+from consent_service.errors import ConflictError
+from consent_service.storage.database import collection
+
+_KEY = {"_id": "restore"}
+
+
+class RestoreState(NamedTuple):
+    run: str = ""  # new with each restore
+    unfinished: bool = False
+
+
+def restore_state() -> RestoreState:
+    record = collection("meta").find_one(_KEY)
+    return RestoreState(record["run"], record["unfinished"]) if record else RestoreState()
+
+
+def begin_restore() -> str:
+    """It takes over from any other, since one that was killed looks like one still running."""
+    run = secrets.token_hex(8)
+    collection("meta").replace_one(_KEY, {"run": run, "unfinished": True}, upsert=True)
+    return run
+
+
+def require_own(run: str) -> None:
+    if restore_state().run != run:
+        raise ConflictError("another restore has taken over from this one")
+
+
+def end_restore(run: str) -> None:
+    collection("meta").update_one(_KEY | {"run": run}, {"$set": {"unfinished": False}})

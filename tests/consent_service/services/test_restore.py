@@ -1,0 +1,122 @@
+import time
+
+import pytest
+
+from consent_service.errors import ConflictError, UnavailableError
+from consent_service.services import backups, keys, retention, subjects, webhooks
+from consent_service.services.availability import require_available
+from consent_service.services.freshness import FRESH_SECONDS
+from consent_service.services.instruments import get_instrument, save_instrument
+from consent_service.storage import restore
+from consent_service.storage.database import database
+from consent_service.storage.subjects import Subjects
+from tests.support.shop import HARSH_POLICY, KIND_POLICY, SHOP
+from tests.support.store import TENANT, advise, choose, empty_store, publish, register
+
+SURVEY = {"items": [{"id": "trust", "prompt": "I trust this shop", "kind": "likert", "points": 5}]}
+
+
+def open_shop(policy):
+    key = keys.create_key(TENANT).key
+    register("shop", SHOP["settings"])
+    publish("shop", policy)
+    return key
+
+
+def everything():
+    names = set(database().list_collection_names())
+    return {name: list(database()[name].find().sort("_id")) for name in names}
+
+
+@pytest.fixture
+def backup(own_store, tmp_path):
+    """Ann's allow has lapsed under a second, selling policy."""
+    open_shop(KIND_POLICY)
+    choose("shop", "ann", statistics="allow")
+    choose("shop", "bob", picks="allow")
+    publish("shop", HARSH_POLICY)
+    subjects.save_preferences(TENANT, "ann", ["can_delete"], train=False)
+    retention.set_retention(TENANT, 400)
+    webhooks.create_webhook(TENANT, "http://127.0.0.1:9/")
+    backups.back_up(tmp_path / "backup")
+    return tmp_path / "backup"
+
+
+@pytest.fixture(autouse=True)
+def _webhooks_to_loopback(monkeypatch):
+    monkeypatch.setenv("CONSENT_FETCH_ALLOW", "127.0.0.1")
+
+
+def test_a_store_that_began_again_is_not_mixed_with_the_backup(backup):
+    empty_store()
+    open_shop(HARSH_POLICY)
+    choose("shop", "ann", ads="deny")
+    before = everything()
+    with pytest.raises(ConflictError, match="other data for 'acme'"):
+        backups.restore(backup, replace=False)
+    assert everything() == before
+
+    backups.restore(backup, replace=True)
+    advice, ann = advise("shop", "ann"), subjects.get_person(TENANT, "ann").preferences
+    assert advice["statistics"].review
+    assert (advice["ads"].decision, advice["ads"].source) == ("deny", "choice")
+    assert (list(ann.limits), ann.train) == (["can_delete"], False)
+    assert retention.get_tenant(TENANT).retention_days == 400
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_no_restore_undoes_what_was_withdrawn_since(backup, replace):
+    webhooks.delete_webhook(TENANT, webhooks.list_webhooks(TENANT)[0].id)
+    keys.revoke_key(TENANT, keys.list_keys(TENANT)[0].id)
+    subjects.erase_person(TENANT, "bob")
+    subjects.save_preferences(TENANT, "ann", ["never_sold", "can_delete"], caution=0.5)
+    preferences = subjects.get_person(TENANT, "ann").preferences
+    for _ in range(2):
+        backups.restore(backup, replace)
+        assert webhooks.list_webhooks(TENANT) == keys.list_keys(TENANT) == []
+        assert Subjects(TENANT).get("bob") is None
+        assert subjects.get_person(TENANT, "ann").preferences == preferences
+
+
+def test_a_later_backup_is_refused_by_a_store_made_from_an_earlier_one(backup, tmp_path):
+    choose("shop", "bob", picks="deny")
+    subjects.erase_person(TENANT, "ann")
+    backups.back_up(tmp_path / "later")
+    empty_store()
+    assert backups.restore(backup, replace=False).tenants == [TENANT]
+    assert backups.restore(backup, replace=False).up_to_date == [TENANT]
+    with pytest.raises(ConflictError):
+        backups.restore(tmp_path / "later", replace=False)
+    backups.restore(tmp_path / "later", replace=True)
+    assert advise("shop", "bob")["picks"].decision == "deny"
+    assert Subjects(TENANT).get("ann") is None
+
+
+def test_an_interrupted_replace_keeps_the_service_closed_until_it_is_run_again(
+    backup, tmp_path, monkeypatch
+):
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    choose("shop", "bob", picks="deny")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(restore, "_clear", killed)
+        backups.restore(backup, replace=True)
+    time.sleep(FRESH_SECONDS)
+    with pytest.raises(UnavailableError):
+        require_available()
+    with pytest.raises(ConflictError):
+        backups.back_up(tmp_path / "half")
+    backups.restore(backup, replace=True)
+    time.sleep(FRESH_SECONDS)
+    require_available()
+    assert advise("shop", "bob")["picks"].decision == "deny"
+
+
+def test_a_survey_defined_again_after_a_restore_is_not_taken_from_a_cache(backup):
+    save_instrument(TENANT, "own", SURVEY | {"title": "Before"})
+    assert get_instrument(TENANT, "own").title == "Before"
+    backups.restore(backup, replace=True)
+    time.sleep(FRESH_SECONDS)
+    save_instrument(TENANT, "own", SURVEY | {"title": "After"})
+    assert get_instrument(TENANT, "own").title == "After"

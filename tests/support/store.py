@@ -1,0 +1,38 @@
+"""The services called in this process, for tests that empty or replace a whole store."""
+
+from consent_service.domain.settings import Setting
+from consent_service.services import advice, policies
+from consent_service.services.decisions import record_decisions
+from consent_service.services.sites import get_site, save_site
+from consent_service.services.watching.checks import read_upload
+from consent_service.storage.database import database
+from consent_service.storage.migrations import migrate, stored_format
+
+TENANT = "acme"
+
+
+def empty_store():
+    assert database().name == "own"
+    if stored_format() is None:
+        migrate()
+    for name in database().list_collection_names():
+        database()[name].delete_many({"_id": {"$ne": "format"}}, hint="_id_")
+
+
+def register(site, settings):
+    read = [Setting(**one | {"data_fields": tuple(one["data_fields"])}) for one in settings]
+    return save_site(TENANT, site, site, read)
+
+
+def publish(site, text):
+    read_upload(policies.upload(get_site(TENANT, site), text.encode(), "text/plain"))
+
+
+def choose(site, subject, **choices):
+    record_decisions(get_site(TENANT, site), advice.Visitor(subject, choices=choices))
+
+
+def advise(site, subject, **request):
+    """By setting."""
+    given = advice.recommend(get_site(TENANT, site), advice.Visitor(subject, **request))
+    return {one.setting: one for one in given.recommendations}
