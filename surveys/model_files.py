@@ -22,7 +22,6 @@ _TEXT_COLUMNS = {
     "purpose_subcategory": ("purpose subcategory", "subcategory"),
     "recipient": ("recipient",),
 }
-_clean = lru_cache(maxsize=2**14)(clean)
 _decision = lru_cache(maxsize=256)(require_decision)
 _subject = lru_cache(maxsize=2**14)(read_subject)
 Value = TypeVar("Value")
@@ -67,7 +66,8 @@ def _records(table: Table, found: dict[str, int], extra: tuple[str, ...]) -> Ite
     absent = dict.fromkeys(_TEXT_COLUMNS, "")
     present = [(name, found[name]) for name in (*_TEXT_COLUMNS, *extra) if name in found]
     for number, cells in table.rows():
-        fields = absent | {name: _clean(cells[index]) for name, index in present}
+        fields = absent | {name: _wording(cells[index]) for name, index in present}
+        fields["subject"] = clean(cells[found["subject"]])
         allowed = None
         if "decision" in found:
             _read(_subject, table, number, cells, found["subject"])
@@ -75,6 +75,12 @@ def _records(table: Table, found: dict[str, int], extra: tuple[str, ...]) -> Ite
         if not (fields["purpose"] or fields["data_field"]):
             raise TableError("the purpose is missing", number, table.header[found["purpose"]])
         yield Record(number, cells, fields, allowed)
+
+
+@lru_cache(maxsize=2**14)
+def _wording(cell: str) -> str:
+    """A no-break space, as French has before a colon, must not make a second purpose."""
+    return " ".join(clean(cell).split())
 
 
 def _read(

@@ -38,6 +38,10 @@ def _parsed(content: bytes, format: str | None) -> Any:
     if len(content) > JSON_BYTES:
         raise InvalidError(f"is over the limit of {JSON_BYTES:,} bytes")
     text = content.decode(json.detect_encoding(content))
+    if not text.strip():
+        raise InvalidError("is empty")
+    if text.lstrip().startswith("```"):
+        raise MalformedError("remove the code fence around the configuration")
     with suppress(ValueError):
         return json.loads(text)
     if len(content) > SCRIPT_BYTES:

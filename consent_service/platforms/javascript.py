@@ -27,7 +27,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _GLOBAL_OBJECTS = ("window", "globalThis", "self")
 _WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression"}
 _FUNCTIONS = {"function_expression", "arrow_function", "function_declaration", "method_definition"}
-_BRANCHES = {"if_statement", "switch_statement", "for_statement", "for_in_statement"}
+_BRANCHES = {"if_statement", "switch_statement", "for_statement", "while_statement"}
 _ESCAPES = dict(zip("bfnrtv0", "\b\f\n\r\t\v\0", strict=True))
 _ESCAPE = re.compile(r"\\(?:u\{0*([0-9a-f]{1,5})\}|u([0-9a-f]{4})|x([0-9a-f]{2})|\r?\n|(.))", re.I)
 _LONGEST_TEXT = 20_000
@@ -258,6 +258,15 @@ class _Reader:
         elif isinstance(owner, list):
             owner.append(_computed(node))
         return value
+
+    def _read_for_in_statement(self, node: Syntax, scope: Scope) -> None:
+        items = self._field(node, "right", scope)
+        known = _operator(node) == "of" and isinstance(items, list)
+        for item in items[:] if known else [_computed(node)]:
+            self._spend((node.end_byte - node.start_byte) // 100)
+            self._bind(node.child_by_field_name("left"), item, scope)
+            with self._branch(not known):
+                self._field(node, "body", scope)
 
     def _note_use(self, value: Any, name: str) -> None:
         if literal := self.literals.get(id(value)):

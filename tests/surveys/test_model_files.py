@@ -43,3 +43,8 @@ def test_people_have_numbers_and_labels_and_no_blanks():
 def test_a_person_with_two_different_rows_is_refused():
     with pytest.raises(TableError, match=r"row 3.*earlier row"):
         read_people(file("subject,trust\na,1\na,2\n"))
+
+
+def test_a_no_break_space_is_a_space():
+    with open_rows(file("subject,purpose,data_field\na,Mesure\xa0: visites,Âge\n")) as records:
+        assert next(records.rows).fields["purpose"] == "Mesure : visites"

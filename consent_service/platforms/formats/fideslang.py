@@ -41,7 +41,7 @@ def _setting(key: str, entry: Node, system: Node) -> Setting:
     # What rests on consent can be refused, whatever it is called.
     if category == "necessary" and any("consent" in entry.get(b).text().lower() for b in _BASES):
         category = "functional"
-    title = entry.get("name").text() or _words(key).capitalize()
+    title = " ".join(entry.get("name").text().split()) or _words(key).capitalize()
     data = (entry.get("data_categories") or system.get("data_categories"), entry.get(_SHARED))
     fields = (_data_field(name) for each in data for name, _ in each.named("fides_key"))
     return Setting(

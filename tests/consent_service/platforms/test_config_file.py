@@ -56,8 +56,23 @@ def script(read):
             "const STATS = 'analytics', locked = {readOnly: true}; const config: Config = "
             "{categories: {basket: {...locked}, [STATS]: {services: {matomo: {onAccept() {}}}}}};",
         ),
+        (
+            "klaro",
+            f"const c = {{services: []}}; for (const s of [{BASKET}, {MATOMO}]) c.services.push(s);"
+            "try { for (var k in saved) if (!saved[k]) note({services: k}); } catch (e) {}",
+        ),
+        (
+            "cookieconsent",
+            "frames.run({services: {video: {languages: {de: {notice: 'Video'}}}}});"
+            "(function () { if (!window.CookieConsent) return; CookieConsent.run({categories: {"
+            "basket: {readOnly: true, services: {}},"
+            "analytics: {services: {...(wanted === true && {matomo: {label: names.matomo}})}}},"
+            "language: {default: locale, translations: {de: {preferencesModal: {sections: ["
+            "shown ? {title: 'Korb', linkedCategory: 'basket'} : undefined].filter(Boolean)}}}}"
+            "}); })();",
+        ),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_each_way_of_writing_one_configuration(script, format, text):
     found = {id: setting.category for id, setting in script(format, text).items()}
@@ -123,9 +138,11 @@ COMPUTED = "Line 2 computes this"
         ("klaro", f"const f = () => [{'0,' * 500}]; {'f();' * 500}", "150,000 values"),
         ("klaro", "c = {services: ['a']}; c.c = c", "nested"),
         ("klaro", "c = " + "[" * 50_000 + "]" * 50_000, "nested"),
+        ("klaro", " \n", "is empty"),
+        ("klaro", f"```js\nc = {{{SERVICES}}}\n```", "code fence"),
         ("klaro", "c = 1;" * 100_000, "a script may have"),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_what_cannot_be_known_is_refused_with_its_line(script, format, text, cause):
     with pytest.raises((InvalidError, MalformedError), match=cause):
