@@ -140,7 +140,7 @@ def _refuse_locked_advertising(setting: Setting) -> None:
             break
     raise InvalidError(
         f"{setting.id!r} is locked on but filed as advertising or a sale, which cannot be "
-        f"necessary. {' '.join(ways_out)}",
+        f"necessary. {' '.join(ways_out)} Corrections go at the top of the configuration.",
         "body",
     )
 

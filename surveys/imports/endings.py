@@ -8,6 +8,8 @@ from functools import partial
 from surveys.imports.cells import Meanings
 from surveys.imports.log_times import Times
 from surveys.imports.report import Options, Report
+from surveys.tables import TableError
+from surveys.tables.errors import quoted
 from surveys.tables.values import is_missing, name_key
 from surveys.tables.verdicts import Verdict, find_verdict
 
@@ -27,6 +29,21 @@ _NAMES = {
 }
 _LONGEST_NAME = 100
 _NO_TIME = re.compile(r"0000-00-00.*|0001-01-01.*|9999-.*|\\N|none|nat|never|infinity", re.I)
+_IN_FORCE = {
+    *("ok", "success", "valid", "current", "complete", "completed", "recorded", "saved", "stored"),
+    *(
+        "updated",
+        "created",
+        "new",
+        "verified",
+        "subscribed",
+        "partial",
+        "custom",
+        "aktiv",
+        "gültig",
+    ),
+    *("actif", "valide"),
+}
 _DAY = 24 * 3600
 
 
@@ -56,10 +73,16 @@ def find_endings(
 
 class Endings:
     def __init__(
-        self, endings: list[Ending], times: Times, options: Options, wide: bool, grant_dated: bool
+        self,
+        endings: list[Ending],
+        header: list[str],
+        times: Times,
+        options: Options,
+        wide: bool,
+        grant_dated: bool,
     ) -> None:
         """`grant_dated`: a row's time is that of its allow, and not of its last change."""
-        self._times, self._grant_dated = times, grant_dated
+        self._header, self._times, self._grant_dated = header, times, grant_dated
         # Beside a column for each setting, a plain no can mean "did not accept all".
         self._denials = {Verdict.WITHDRAWN} if wide else {Verdict.WITHDRAWN, Verdict.DENY}
         self._endings = [
@@ -87,20 +110,32 @@ class Endings:
                 # A date without a time of day lies before an allow of that same day.
                 if not (self._grant_dated and at and at > meaning + _DAY):
                     at, allowed = max(at or 0, meaning), False
+            elif isinstance(meaning, str):
+                if allowed:
+                    raise TableError(meaning, column=self._header[ending.place])
             elif meaning in self._denials:
                 allowed = False
             elif meaning in (Verdict.EXPIRED, Verdict.UNDECIDED) and allowed:
                 allowed = None
         return at, allowed
 
-    def _meaning(self, ending: Ending, options: Options, cell: str) -> Verdict | float | None:
-        """A verdict, or the time of a withdrawal."""
+    def _meaning(self, ending: Ending, options: Options, cell: str) -> Verdict | float | str | None:
+        """A verdict, the time of a withdrawal, or why an allow beside it is in doubt."""
         text = options.translated(cell).strip()
         if is_missing(text) or _NO_TIME.fullmatch(text):
             return None
         verdict = find_verdict(text)
         if ending.kind == "status":
-            return verdict
+            # Other columns of this kind, such as "action", hold all sorts of words.
+            is_status = "statu" in self._header[ending.place].lower()
+            if is_status and verdict is Verdict.DENY:
+                return Verdict.WITHDRAWN
+            if verdict or not is_status or text.isdecimal() or name_key(text) in _IN_FORCE:
+                return verdict
+            return (
+                f"does an allow hold under {quoted(text)}? Say so with --value (or value=) "
+                "WORD=allow or deny, or ignore the column with the mapping status="
+            )
         ended = Verdict.WITHDRAWN if ending.kind == "withdrawn_at" else Verdict.EXPIRED
         if verdict:
             return ended if verdict in (Verdict.ALLOW, ended) else None

@@ -83,7 +83,9 @@ def _is_tick(tool: str, options: Options, cell: str) -> bool:
         return number > 0 and not (number == 2 and tool == "LimeSurvey")
     ticked = _TICKS.get(name_key(text), allows(find_verdict(text)))
     if ticked is None:
-        cause = "is neither a tick nor the lack of one; give the value WORD=allow or deny"
+        cause = (
+            "is neither a tick nor the lack of one; say which with --value (or value=) WORD=allow"
+        )
         raise ValueError(f"{quoted(cell.strip())} {cause}")
     return ticked
 

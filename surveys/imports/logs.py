@@ -50,7 +50,7 @@ def read_log(
         else:
             decisions_of = _decision_reader(table, columns, settings, options, report)
         wide = "setting" not in columns.fields
-        endings = Endings(columns.endings, times, options, wide, columns.grant_dated)
+        endings = Endings(columns.endings, header, times, options, wide, columns.grant_dated)
         shown = columns.fields.get("advice_shown")
         was_shown = Meanings("" if shown is None else header[shown], parse_decision)
         checks = [
@@ -118,7 +118,7 @@ def _decision(options: Options, report: Report, cell: str) -> tuple[bool | None,
     try:
         verdict = parse_verdict(options.translated(cell, none="no choice"))
     except ValueError as error:
-        raise ValueError(f"{error}; give its meaning as the value WORD=allow or deny") from None
+        raise ValueError(f"{error}; say which with --value (or value=) WORD=allow") from None
     if verdict in (Verdict.UNDECIDED, Verdict.EXPIRED):
         report.note(f"{quoted(name_key(cell))} is neither allow nor deny, and stores no choice.")
     if verdict is None:

@@ -45,7 +45,8 @@ _WORDS = {
         disabled disallow blocked notgranted notallowed notgiven noconsent inactive consentrefused
         optout optedout abgelehnt verweigert nichterteilt refusé rejeté""",
     Verdict.WITHDRAWN: """withdrawn withdraw withdrawal revoked revoke revocation hardoptout
-        unsubscribed consentwithdrawn consentrevoked widerrufen widerruf retiré retrait révoqué""",
+        unsubscribed cancelled canceled annulé
+        consentwithdrawn consentrevoked widerrufen widerruf retiré retrait révoqué""",
     Verdict.EXPIRED: "expired superseded consentexpired consentinvalidated abgelaufen expiré",
     # Fides's "acknowledge" is for a notice that offers no choice.
     Verdict.UNDECIDED: """acknowledge acknowledged pending nochoice alwaysactive consentrequested

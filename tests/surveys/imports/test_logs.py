@@ -102,7 +102,7 @@ def test_a_word_that_decides_nothing_is_accepted_and_is_no_allow(word):
 
 def test_the_user_gives_other_words_their_meaning():
     log = "subject,ads\na,Gerne\nb,-1\nc,1\nd,später"
-    assert "the value WORD=allow" in read(log)[1].rejected[0].cause
+    assert "--value" in read(log)[1].rejected[0].cause
     values = Options.parse([], values=["gerne=allow", "-1=DENY", "Später=none"]).values
     rows, report = read(log, values=values)
     assert [(row[0], row[3]) for row in rows] == [("a", True), ("b", False), ("c", True)]
@@ -152,6 +152,8 @@ LATER = parse_time("2024-05-20")
         ("revoked", "0", AT, True),
         ("revoked_by", "admin", AT, True),
         ("status", "active", AT, True),
+        ("status", "success", AT, True),
+        ("action", "save", AT, True),
         ("state", "NE", AT, True),
     ],
 )
@@ -162,14 +164,20 @@ def test_another_column_can_take_an_allow_back(column, cell, at, allowed):
     assert rows == [("a", at, "ads", allowed)]
 
 
-def test_a_withdrawal_in_a_wide_log_covers_the_row():
-    log = "subject,ads,stats,accepted,status\na,1,1,no,revoked\nb,0,1,no,"
+@pytest.mark.parametrize("status", ["revoked", "inactive"])
+def test_a_withdrawal_in_a_wide_log_covers_the_row(status):
+    log = f"subject,ads,stats,accepted,status\na,1,1,no,{status}\nb,0,1,no,"
     assert [row[3] for row in read(log)[0]] == [False, False, False, True]
 
 
-def test_a_withdrawal_that_cannot_be_read_leaves_no_allow():
-    rows, report = read("subject,ads,withdrawn_at\na,1,last week")
-    assert (rows, report.rejected[0].column) == ([], "withdrawn_at")
+@pytest.mark.parametrize(
+    ("column", "cell"), [("withdrawn_at", "lately"), ("status", "ingetrokken")]
+)
+def test_a_withdrawal_that_cannot_be_read_leaves_no_allow(column, cell):
+    log = f"subject,ads,{column}\na,1,{cell}"
+    rows, report = read(log)
+    assert (rows, report.rejected[0].column) == ([], column)
+    assert read(log, columns={column: ""})[0] == [("a", None, "ads", True)]
 
 
 @pytest.mark.parametrize("time", ["2024-03-04 19:30", "2024-03-04T10:30:00Z", "1709548200"])
