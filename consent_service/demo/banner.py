@@ -1,5 +1,6 @@
 """The demo shop's banner: the real vanilla-cookieconsent, fetched once through npm."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,9 +8,10 @@ from pathlib import Path
 
 from consent_service.config import config
 from consent_service.errors import UnavailableError
-from consent_service.runtime.programs import install
+from consent_service.runtime.programs import NODE, install
 
 _NAME, _VERSION = "vanilla-cookieconsent", "3.1.0"
+_INTEGRITY = "sha512-/McNRtm/3IXzb9dhqMIcbquoU45SzbN2VB+To4jxEPqMmp7uVniP6BhGLjU8MC7ZCDsNQVOp27fhQTM/ruIXAA=="  # noqa: E501
 _PATIENCE_SECONDS = 120
 
 
@@ -18,21 +20,27 @@ def banner_folder() -> Path:
 
 
 def fetch_banner() -> None:
-    if not (_project() / "node_modules" / ".package-lock.json").exists():  # npm writes it last
+    installed = _project() / "node_modules" / ".package-lock.json"  # npm writes it last
+    if not installed.exists():
         npm_install(_project(), f"{_NAME}@{_VERSION}")
+    packages = json.loads(installed.read_text())["packages"].values()
+    if [package.get("integrity") for package in packages] != [_INTEGRITY]:
+        shutil.rmtree(_project())
+        raise UnavailableError(f"{_NAME} does not match its checksum")
 
 
 def npm_install(project: Path, *packages: str) -> None:
     """Runs none of the packages' scripts. A machine without Node gets one from conda-forge."""
     path = os.environ.get("PATH", os.defpath)
     if not (shutil.which("npm") and shutil.which("node")):
-        programs = install("Node.js", ["nodejs >=20"], config().home / "node")
+        programs = install(NODE, config().home / "node")
         path = f"{programs}{os.pathsep}{path}"
     project.mkdir(parents=True, exist_ok=True)
     quiet = (
         "--ignore-scripts",
         "--no-audit",
         "--no-fund",
+        "--no-update-notifier",
         "--no-package-lock",
         "--fetch-retries=0",
     )
