@@ -3,6 +3,8 @@ x-consent: &consent
   environment:
     CONSENT_MONGO_URL: mongodb://mongo/consent
     CONSENT_REDIS_URL: redis://redis
+    # The port is published on loopback only, so a proxy on the host arrives by Docker's gateway.
+    CONSENT_TRUSTED_PROXIES: 172.16.0.0/12, 192.168.0.0/16
   restart: unless-stopped
   depends_on:
     release:
@@ -13,6 +15,9 @@ x-consent: &consent
 services:
   mongo:
     image: mongo:8.0
+    environment:
+      # With the image's own setting, MongoDB 8.0 does not start on Linux 6.19 or later.
+      GLIBC_TUNABLES: glibc.pthread.rseq=1
     # The slow-query log would quote subjects.
     command: ["--quiet", "--slowOpSampleRate", "0"]
     restart: unless-stopped
