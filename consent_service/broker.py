@@ -9,7 +9,7 @@ from redis import RedisError
 
 from consent_service.config import config
 
-RUN_JOB = "run_job"
+RUN_JOB = "run_next_job"
 
 app = Celery("consent")
 app.conf.update(
@@ -17,8 +17,7 @@ app.conf.update(
     task_ignore_result=True,
     task_acks_late=True,
     task_default_queue="short",
-    # Messages only point at jobs and never wait in Redis for their time, so one that Redis
-    # delivers again after its visibility timeout finds the job claimed and does nothing.
+    # A message only says that its queue may have a job, so one that comes twice does no harm.
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_cancel_long_running_tasks_on_connection_loss=False,
@@ -31,13 +30,12 @@ _IMPATIENT = {"max_retries": 0, "socket_connect_timeout": 0.5, "socket_timeout":
 _DOWN = (OperationalError, RedisError, OSError)
 
 
-def announce(tenant: str, job_id: str, queue: str) -> None:
-    """Tell a worker of a job. With Redis down it stays in MongoDB for the sweep to find."""
+def announce(queue: str, unless_waiting: bool = False) -> None:
+    """Tell a worker to look for a job. With Redis down it waits in MongoDB for the sweep."""
     try:
         with _connection() as connection:
-            app.send_task(
-                RUN_JOB, (tenant, job_id), queue=queue, connection=connection, retry=False
-            )
+            if not (unless_waiting and connection.default_channel.client.llen(queue)):
+                app.send_task(RUN_JOB, (queue,), queue=queue, connection=connection, retry=False)
     except _DOWN:
         logging.getLogger(__name__).warning("Redis is down; a job waits for the sweep")
 

@@ -4,13 +4,20 @@ import hashlib
 import os
 from dataclasses import dataclass
 from functools import cache, cached_property
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from consent_service.errors import InvalidError
 
 # A socket's whole path must fit in 104 bytes on macOS, 108 on Linux.
 _LONGEST_SOCKET_FOLDER = 88
+
+
+@dataclass(frozen=True)
+class JobLimit:
+    seconds: int
+    megabytes: int
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,13 @@ class Config:
     research_weights: bool
     propositions: Path | None
     metrics_token: str | None
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...]
+    browser_requests_per_minute: int
+    short_job: JobLimit
+    long_job: JobLimit
+
+    def job_limit(self, queue: str) -> JobLimit:
+        return self.long_job if queue == "long" else self.short_job
 
     @property
     def sockets(self) -> Path:
@@ -47,7 +61,13 @@ class Config:
 
     @property
     def redis_url(self) -> str:
-        return self.outside_redis_url or f"redis+socket://{self.redis_socket}"
+        url = self.outside_redis_url or f"redis+socket://{self.redis_socket}"
+        if not url.lower().startswith("rediss:"):
+            return url
+        # Left to itself, Celery accepts any certificate.
+        checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+        given = dict(parse_qsl(urlsplit(url).query))
+        return urlsplit(url)._replace(query=urlencode(checks | given)).geturl()
 
 
 @cache
@@ -63,6 +83,10 @@ def config() -> Config:
         research_weights=_switch("RESEARCH_WEIGHTS", default=True),
         propositions=_path("PROPOSITIONS"),
         metrics_token=_text("METRICS_TOKEN"),
+        trusted_proxies=_networks("TRUSTED_PROXIES", default="127.0.0.1, ::1"),
+        browser_requests_per_minute=_count("BROWSER_REQUESTS_PER_MINUTE", default=6000),
+        short_job=JobLimit(_count("SHORT_JOB_SECONDS", 900), _count("SHORT_JOB_MEGABYTES", 2000)),
+        long_job=JobLimit(_count("LONG_JOB_SECONDS", 7200), _count("LONG_JOB_MEGABYTES", 8000)),
     )
 
 
@@ -89,6 +113,14 @@ def _count(name: str, default: int) -> int:
     if not value.isdecimal() or int(value) == 0:
         raise InvalidError(f"must be a whole number above 0, not {value!r}", f"CONSENT_{name}")
     return int(value)
+
+
+def _networks(name: str, default: str) -> tuple[IPv4Network | IPv6Network, ...]:
+    listed = (_text(name) or default).replace(",", " ").split()
+    try:
+        return tuple(ip_network(entry, strict=False) for entry in listed if entry != "none")
+    except ValueError as error:
+        raise InvalidError(f"must list addresses or networks: {error}", f"CONSENT_{name}") from None
 
 
 def _switch(name: str, default: bool) -> bool:

@@ -14,5 +14,8 @@ PEOPLE_PER_BATCH = 1000
 RECOMMENDATIONS_PER_BATCH = 25_000
 TOKEN_SECONDS = 24 * 3600
 KEY_GRACE_SECONDS = 30 * 24 * 3600
-# For each publishable key and client address, or each token, in each web process.
-BROWSER_REQUESTS_PER_MINUTE = 6000
+# A longer body is taken in only for a known caller.
+SHORT_BODY_BYTES = 64 * 2**10
+SILENCE_SECONDS = 20
+SLOWEST_BYTES_PER_SECOND = 1000
+UNREAD_SECONDS = 120  # for which a client may leave a download waiting

@@ -16,7 +16,7 @@ import psutil
 
 from benchmarks.serving.load import Load, drive
 from benchmarks.serving.population import SETTINGS, SITE, TENANT, store_people
-from consent_service.runtime.server import THREADS
+from consent_service.api.gateway import THREADS
 from tests.support.service import CONSENT, Api, Service, eventually, free_port
 
 # Few enough that the cache of advice holds them all, and too many for it to hold any.

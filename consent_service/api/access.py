@@ -15,6 +15,8 @@ from consent_service import limits
 from consent_service.api.cookies import CONSOLE_COOKIE, from_our_page, visit_cookie
 from consent_service.api.fields import is_name
 from consent_service.api.parsing import Blueprint
+from consent_service.api.proxies import visitor
+from consent_service.config import config
 from consent_service.domain.access import Caller, Scope
 from consent_service.errors import ForbiddenError, InvalidError, RateLimitedError, UnauthorizedError
 from consent_service.services import sessions
@@ -24,7 +26,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 RULE, ROUTE, CALLER = "consent.rule", "consent.route", "consent.caller"
 SUBJECT_HEADER = "Consent-Subject"
-_BROWSER_RATE = RateLimitItemPerMinute(limits.BROWSER_REQUESTS_PER_MINUTE)
+REPEATED = "consent.repeated"  # the request was interrupted, and has been counted
 # In memory, so that advice does not depend on Redis.
 _limiter = FixedWindowRateLimiter(MemoryStorage())
 
@@ -104,8 +106,10 @@ def _guard_browser(who: Caller, current: Request, path: dict[str, Any]) -> None:
     opening = current.method in ("GET", "HEAD") and current.origin is None
     if who.origins and not (opening or current.origin in who.origins or from_our_page(current)):
         raise ForbiddenError("this key is not for that origin", "Origin")
-    if not _limiter.hit(_BROWSER_RATE, who.key_id, who.subject or current.remote_addr or ""):
-        raise RateLimitedError(f"over {_BROWSER_RATE.amount} requests a minute")
+    rate = RateLimitItemPerMinute(config().browser_requests_per_minute)
+    counted_as = who.key_id, who.subject or visitor(current.remote_addr or "")
+    if REPEATED not in current.environ and not _limiter.hit(rate, *counted_as):
+        raise RateLimitedError(f"over {rate.amount} requests a minute")
 
 
 def _caller(current: Request, rule: Rule) -> Caller:

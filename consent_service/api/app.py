@@ -1,6 +1,7 @@
 """The Flask application."""
 
 import gc
+import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
@@ -9,8 +10,9 @@ from flask import Flask, request
 from flask_smorest import Api
 
 from consent_service import limits
-from consent_service.api import access, headers, idempotency, problems, telemetry
+from consent_service.api import access, headers, idempotency, problems, proxies, telemetry, turns
 from consent_service.api.fields import SubjectConverter
+from consent_service.api.gateway import Gateway
 from consent_service.api.parsing import OrjsonProvider, WholeRequest
 from consent_service.discovery import import_modules
 from consent_service.logs import log_as_json
@@ -49,8 +51,10 @@ def create_app() -> Flask:
     api = ConsentApi(app)
     api.spec.components.security_scheme("bearer", {"type": "http", "scheme": "bearer"})
     app.before_request(access.guard)
+    app.before_request(turns.wait_for_turn)
     app.add_template_global(access.caller)
-    app.wsgi_app = telemetry.observed(headers.secured(app.wsgi_app))  # type: ignore[assignment, method-assign]
+    wrapped = proxies.behind_proxies(telemetry.observed(headers.secured(app.wsgi_app)))
+    app.wsgi_app = wrapped  # type: ignore[assignment, method-assign]
     for package, register in (("api", api.register_blueprint), ("web", app.register_blueprint)):
         for module in import_modules(f"consent_service.{package}"):
             if hasattr(module, "blueprint"):
@@ -59,7 +63,7 @@ def create_app() -> Flask:
     return app
 
 
-def create_serving_app() -> Flask:
+def create_serving_app() -> Gateway:
     """Runs in each web process, after the fork."""
     from consent_service.services.embedding import embed
 
@@ -68,4 +72,5 @@ def create_serving_app() -> Flask:
     app = create_app()
     gc.freeze()  # all of that lives on, and looking through it would stall a request
     gc.set_threshold(10_000)
-    return app
+    sys.setswitchinterval(0.001)  # advice waits this long, several times, behind a busy thread
+    return Gateway(app)

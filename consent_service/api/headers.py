@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from consent_service.api.access import RULE
@@ -26,6 +27,8 @@ def secured(application: WSGIApplication) -> WSGIApplication:
         def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
             given = dict(headers)
             headers += [item for item in _wanted(environ, given).items() if item[0] not in given]
+            if status.startswith("308"):
+                headers = [(name, _relative(v) if name == "Location" else v) for name, v in headers]
             if _leaves_body_unread(environ, status):
                 # The server drops such a connection; unwarned, the client's next request fails.
                 headers.append(("Connection", "close"))
@@ -34,6 +37,11 @@ def secured(application: WSGIApplication) -> WSGIApplication:
         return application(environ, start)
 
     return answer
+
+
+def _relative(url: str) -> str:
+    """Werkzeug adds a missing slash by an absolute URL, which is wrong behind a silent proxy."""
+    return urlsplit(url)._replace(scheme="", netloc="").geturl()
 
 
 def _leaves_body_unread(environ: WSGIEnvironment, status: str) -> bool:

@@ -24,6 +24,11 @@ class WebhookSchema(Schema):
         metadata={"description": "All of them by default."},
     )
     created_at = fields.DateTime(dump_only=True)
+    disabled_at = fields.DateTime(
+        dump_only=True,
+        allow_none=True,
+        metadata={"description": "When its endpoint answered 410. A retry enables it again."},
+    )
 
 
 class NewWebhookSchema(WebhookSchema):

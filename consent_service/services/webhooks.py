@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import random
 import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ from consent_service.clock import now
 from consent_service.errors import ConflictError, InvalidError, NotFoundError
 from consent_service.services import jobs
 from consent_service.services.outbound import check_url, guard
-from consent_service.storage.jobs import Job
+from consent_service.storage.jobs import Job, due_by_tenant
 from consent_service.storage.webhooks import Deliveries, Delivery, Webhook, Webhooks, due_deliveries
 from policy_analysis.fetch import FetchError, retry_after
 from policy_analysis.fetch.guard import PrivateAddressError
@@ -27,7 +28,10 @@ WEBHOOKS_PER_TENANT = 20
 # The specification's schedule: ten attempts in a little over three days.
 _PAUSES = [timedelta(seconds=5), timedelta(minutes=5), timedelta(minutes=30)]
 _PAUSES += [timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24)]
-_REPLY_SECONDS = 10
+_JITTER = 0.2  # a pause is longer by up to this share, so that retries do not come in a crowd
+_REPLY_SECONDS = 15
+_OVERLOADED = (429, 502, 504)
+_SUBMITTED_AT_A_TIME = 100
 
 
 def create_webhook(tenant: str, url: str, events: Sequence[str] = EVENTS) -> Webhook:
@@ -61,6 +65,7 @@ def list_deliveries(tenant: str, webhook: str, limit: int = 100) -> list[Deliver
 def redeliver(tenant: str, webhook: str, delivery: str) -> Job:
     if not Deliveries(tenant).make_due(webhook, delivery):
         raise NotFoundError("there is no such delivery", "delivery")
+    Webhooks(tenant).resume(webhook)
     return _submit(tenant, webhook, delivery)
 
 
@@ -70,14 +75,16 @@ def emit(tenant: str, event: str, data: Mapping[str, Any], key: str) -> None:
     at = now()
     body = orjson.dumps({"type": event, "timestamp": at, "data": {"tenant": tenant, **data}})
     for webhook in list_webhooks(tenant):
-        if event in webhook.events:
+        if event in webhook.events and not webhook.disabled_at:
             delivery = Delivery(message, webhook.id, event, body.decode(), at, "pending", [], at)
             Deliveries(tenant).add(delivery)
             _submit(tenant, webhook.id, message)
 
 
 def submit_due() -> None:
-    for due in due_deliveries(limit=100):
+    queued = due_by_tenant("webhooks")
+    full = [tenant for tenant, count in queued.items() if count >= _SUBMITTED_AT_A_TIME]
+    for due in due_deliveries(_SUBMITTED_AT_A_TIME, but=full):
         _submit(*due)
 
 
@@ -91,15 +98,36 @@ def deliver(tenant: str, webhook_id: str, delivery_id: str) -> None:
     if webhook is None:
         deliveries.delete(webhook_id)
         return
-    status, error, asked_pause = _post(webhook, delivery)
+    if webhook.disabled_at:
+        deliveries.fail_pending(webhook_id)
+    elif webhook.paused_until and webhook.paused_until > now():
+        deliveries.put_off(delivery, now() + _jittered(webhook.paused_until - now()))
+    else:
+        _attempt(tenant, webhook, delivery)
+
+
+def _attempt(tenant: str, webhook: Webhook, delivery: Delivery) -> None:
+    deliveries = Deliveries(tenant)
+    status, error, asked_seconds = _post(webhook, delivery)
     attempt = {"at": now(), "status": status, "error": error}
     if error is None:
         deliveries.log(delivery, attempt, "delivered", None)
-    elif status == 410 or len(delivery.attempts) >= len(_PAUSES):
+        return
+    asked_pause = timedelta(seconds=asked_seconds or 0)
+    if status == 410:
+        Webhooks(tenant).disable(webhook.id)
+        deliveries.fail_pending(webhook.id)
+    elif asked_pause or status in _OVERLOADED:
+        Webhooks(tenant).pause(webhook.id, now() + (asked_pause or _PAUSES[0]))
+    if status == 410 or len(delivery.attempts) >= len(_PAUSES):
         deliveries.log(delivery, attempt, "failed", None)
     else:
-        pause = max(_PAUSES[len(delivery.attempts)], timedelta(seconds=asked_pause or 0))
-        deliveries.log(delivery, attempt, "pending", now() + pause)
+        pause = max(_PAUSES[len(delivery.attempts)], asked_pause)
+        deliveries.log(delivery, attempt, "pending", now() + _jittered(pause))
+
+
+def _jittered(pause: timedelta) -> timedelta:
+    return pause * random.uniform(1, 1 + _JITTER)
 
 
 def _post(webhook: Webhook, delivery: Delivery) -> tuple[int | None, str | None, float | None]:
@@ -139,4 +167,4 @@ def _existing(tenant: str, webhook: str) -> Webhook:
 
 def _submit(tenant: str, webhook: str, delivery: str) -> Job:
     params = {"webhook": webhook, "delivery": delivery}
-    return jobs.submit(tenant, JOB, params, key=f"{webhook}/{delivery}")
+    return jobs.submit(tenant, JOB, params, queue="webhooks", key=f"{webhook}/{delivery}")

@@ -1,6 +1,8 @@
 """Jobs. MongoDB is their record; Redis only tells a worker to look."""
 
 import secrets
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -10,9 +12,11 @@ from pymongo import IndexModel, ReturnDocument
 from consent_service.clock import now
 from consent_service.storage.database import FORMAT, Record, Repository, collection
 
-Queue = Literal["short", "long"]
+Queue = Literal["short", "long", "webhooks"]
 # A worker renews its lease while it runs; once that ends, the job is anyone's again.
 LEASE = timedelta(seconds=15)
+_UNFINISHED = {"due_at": {"$exists": 1}}
+_BY_TENANT = [("queue", 1), ("tenant", 1), ("due_at", 1)]
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,8 @@ class Jobs(Repository):
     name = "jobs"
     indexes = (
         IndexModel("waiting_as", unique=True, sparse=True),
-        IndexModel(
-            [("queue", 1), ("due_at", 1)], partialFilterExpression={"due_at": {"$exists": 1}}
-        ),
+        IndexModel([("queue", 1), ("due_at", 1)], partialFilterExpression=_UNFINISHED),
+        IndexModel(_BY_TENANT, partialFilterExpression=_UNFINISHED),
         IndexModel("finished_at", expireAfterSeconds=7 * 24 * 3600),
     )
 
@@ -61,19 +64,6 @@ class Jobs(Repository):
         record = self._records.find_one({"_id": self._id(job_id)})
         return _job(record) if record else None
 
-    def claim(self, job_id: str) -> Job | None:
-        """None if the job is finished, not yet due, or held by another worker."""
-        record = self._records.find_one_and_update(
-            {"_id": self._id(job_id), "due_at": {"$lte": now()}},
-            {
-                "$set": {"status": "running", "due_at": now() + LEASE},
-                "$inc": {"attempts": 1},
-                "$unset": {"waiting_as": 1},
-            },
-            return_document=ReturnDocument.AFTER,
-        )
-        return _job(record) if record else None
-
     def renew(self, job: Job) -> None:
         self._while_held(job, {"$set": {"due_at": now() + LEASE}})
 
@@ -92,10 +82,37 @@ class Jobs(Repository):
         self._records.update_one(held, update)
 
 
-def due_jobs(queue: Queue, before: datetime, limit: int) -> list[Job]:
-    """Of all tenants, oldest first: waiting, or left by a worker that stopped."""
-    due = collection(Jobs.name).find({"queue": queue, "due_at": {"$lte": before}})
-    return [_job(record) for record in due.sort("due_at").limit(limit)]
+def claim_next(queue: Queue, worker: str, after: str, but: Iterable[str]) -> Job | None:
+    """The oldest due job of the next tenant by name `after` that one, `but` not of those.
+
+    A job is due while it waits, and again once the worker that held it has stopped.
+    """
+    record = collection(Jobs.name).find_one_and_update(
+        {"queue": queue, "tenant": {"$gt": after, "$nin": list(but)}, "due_at": {"$lte": now()}},
+        {
+            "$set": {"status": "running", "due_at": now() + LEASE, "worker": worker},
+            "$inc": {"attempts": 1},
+            "$unset": {"waiting_as": 1},
+        },
+        sort=_BY_TENANT[1:],
+        return_document=ReturnDocument.AFTER,
+    )
+    return _job(record) if record else None
+
+
+def running_by_tenant(queues: Iterable[str], worker: str) -> Counter[str]:
+    leased: Record = {
+        "queue": {"$in": list(queues)},
+        "due_at": {"$gt": now(), "$lte": now() + LEASE * 2},
+    }
+    leased |= {"status": "running", "worker": worker}
+    return Counter(record["tenant"] for record in collection(Jobs.name).find(leased, ["tenant"]))
+
+
+def due_by_tenant(queue: Queue) -> dict[str, int]:
+    due = {"$match": {"queue": queue, "due_at": {"$lte": now()}}}
+    groups = collection(Jobs.name).aggregate([due, {"$sortByCount": "$tenant"}])
+    return {group["_id"]: group["count"] for group in groups}
 
 
 def _job(record: Record) -> Job:

@@ -46,9 +46,10 @@ class Watches(Repository):
         return stored if swapped else None
 
 
-def due_watches(limit: int) -> list[tuple[str, str]]:
-    """The tenant and site of each, longest overdue first."""
-    due = collection(Watches.name).find({"due_at": {"$lte": now()}}, ["tenant", "site"])
+def due_watches(limit: int, but: list[str]) -> list[tuple[str, str]]:
+    """The tenant and site of each, longest overdue first, `but` none of those tenants'."""
+    wanted = {"due_at": {"$lte": now()}, "tenant": {"$nin": but}}
+    due = collection(Watches.name).find(wanted, ["tenant", "site"])
     return [(record["tenant"], record["site"]) for record in due.sort("due_at").limit(limit)]
 
 

@@ -21,6 +21,8 @@ class Webhook:
     events: list[str]
     secret: str
     created_at: datetime
+    disabled_at: datetime | None = None  # when its endpoint answered 410
+    paused_until: datetime | None = None  # while its endpoint is overloaded
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,16 @@ class Webhooks(Repository):
 
     def all(self) -> list[Webhook]:
         return [Webhook(**_fields(Webhook, one)) for one in self._records.find(self._under())]
+
+    def disable(self, webhook: str) -> None:
+        self._records.update_one({"_id": self._id(webhook)}, {"$set": {"disabled_at": now()}})
+
+    def pause(self, webhook: str, until: datetime) -> None:
+        self._records.update_one({"_id": self._id(webhook)}, {"$max": {"paused_until": until}})
+
+    def resume(self, webhook: str) -> None:
+        update = {"$set": {"disabled_at": None, "paused_until": None}}
+        self._records.update_one({"_id": self._id(webhook)}, update)
 
     def delete(self, webhook: str) -> None:
         Deletions(self.tenant).mark(self.name, self._id(webhook))
@@ -82,6 +94,14 @@ class Deliveries(Repository):
         }
         self._records.update_one({"_id": self._id(delivery.webhook, delivery.id)}, update)
 
+    def put_off(self, delivery: Delivery, until: datetime) -> None:
+        key = self._id(delivery.webhook, delivery.id)
+        self._records.update_one({"_id": key}, {"$set": {"due_at": until}})
+
+    def fail_pending(self, webhook: str) -> None:
+        pending = self._under(webhook) | {"status": "pending"}
+        self._records.update_many(pending, {"$set": {"status": "failed", "due_at": None}})
+
     def make_due(self, webhook: str, delivery: str) -> bool:
         update = {"$set": {"status": "pending", "due_at": now()}}
         found = self._records.update_one({"_id": self._id(webhook, delivery)}, update)
@@ -95,11 +115,12 @@ class Deliveries(Repository):
         self._records.delete_many(self._under(webhook))
 
 
-def due_deliveries(limit: int) -> list[tuple[str, str, str]]:
-    """The tenant, webhook and id of each, longest overdue first."""
-    due = collection(Deliveries.name).find({"due_at": {"$lte": now()}}, ["tenant", "webhook", "id"])
+def due_deliveries(limit: int, but: list[str]) -> list[tuple[str, str, str]]:
+    """The tenant, webhook and id of each, longest overdue first, `but` none of those tenants'."""
+    wanted = {"due_at": {"$lte": now()}, "tenant": {"$nin": but}}
+    due = collection(Deliveries.name).find(wanted, ["tenant", "webhook", "id"])
     return [(one["tenant"], one["webhook"], one["id"]) for one in due.sort("due_at").limit(limit)]
 
 
 def _fields(kind: type, record: Record) -> Record:
-    return {field.name: record[field.name] for field in fields(kind)}
+    return {field.name: record[field.name] for field in fields(kind) if field.name in record}

@@ -1,21 +1,37 @@
 """Starting a worker or the scheduler."""
 
+import pkgutil
 from collections.abc import Sequence
+from tempfile import NamedTemporaryFile
+from uuid import uuid4
 
 from celery import signals
 
+from consent_service import tasks
 from consent_service.broker import app
 from consent_service.config import config, share_cores
-from consent_service.discovery import import_modules
 from consent_service.logs import log_as_json
-from consent_service.tasks.registry import UPKEEP_QUEUE
+from consent_service.tasks.registry import UPKEEP_QUEUE, describe_worker
+
+# On import, since a spawned process, as on macOS, imports the tasks anew and runs nothing else.
+signals.setup_logging.connect(lambda **_: log_as_json(), weak=False)
 
 
 def run_worker(queues: Sequence[str], concurrency: int) -> None:
+    share_cores()
+    limits = [config().job_limit(queue) for queue in queues]
     if "short" in queues:
-        queues = [*queues, UPKEEP_QUEUE]
-    options = ["--queues", ",".join(queues), "--concurrency", str(concurrency)]
-    _start("worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat")
+        queues = [*queues, "webhooks", UPKEEP_QUEUE]
+    with NamedTemporaryFile(prefix=f"consent-worker-{uuid4().hex}-") as lock:
+        describe_worker(lock.name, concurrency)
+        app.conf.update(
+            # In kB. What one job left behind must not count against the next.
+            worker_max_memory_per_child=min(limit.megabytes for limit in limits) * 1024 // 2,
+            # For a job that holds the interpreter, so that its own process cannot stop it.
+            task_time_limit=max(limit.seconds for limit in limits) + 30,
+        )
+        options = ["--queues", ",".join(queues), "--concurrency", str(concurrency + 1)]
+        _start("worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat")
 
 
 def run_scheduler() -> None:
@@ -23,8 +39,7 @@ def run_scheduler() -> None:
 
 
 def _start(*arguments: str) -> None:
-    share_cores()
-    signals.setup_logging.connect(lambda **_: log_as_json(), weak=False)
-    app.conf.broker_url = config().redis_url
-    import_modules("consent_service.tasks")
+    modules = [found.name for found in pkgutil.iter_modules(tasks.__path__, f"{tasks.__name__}.")]
+    app.conf.update(broker_url=config().redis_url, imports=modules)
+    app.loader.import_default_modules()
     app.start(["--quiet", *arguments])

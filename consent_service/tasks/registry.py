@@ -1,11 +1,17 @@
 """The two ways in which a module of this package declares work."""
 
+import os
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 from consent_service.broker import RUN_JOB, app
 from consent_service.services import jobs
+from consent_service.services.worker import Worker
+from consent_service.storage.jobs import Queue
 
 UPKEEP_QUEUE = "upkeep"
+_WORKER_VARIABLE = "_CONSENT_WORKER"
 _handlers: dict[str, jobs.Handler] = {}
 
 
@@ -28,5 +34,16 @@ def every(seconds: float) -> Callable[[Callable[[], None]], Callable[[], None]]:
 
 
 @app.task(name=RUN_JOB)
-def run_job(tenant: str, job_id: str) -> None:
-    jobs.run(tenant, job_id, _handlers)
+def run_next_job(queue: Queue) -> None:
+    _worker().run_next(queue)
+
+
+def describe_worker(lock: str, per_tenant: int) -> None:
+    """To its processes, through the environment, which even a spawned one inherits."""
+    os.environ[_WORKER_VARIABLE] = f"{per_tenant} {lock}"
+
+
+@cache
+def _worker() -> Worker:
+    per_tenant, _, lock = os.environ[_WORKER_VARIABLE].partition(" ")
+    return Worker(Path(lock), int(per_tenant), _handlers)

@@ -1,13 +1,13 @@
 """Lost jobs and expired people."""
 
-from consent_service.services import jobs, retention
+from consent_service.services import retention, worker
 from consent_service.storage.subjects import finish_erasures
 from consent_service.tasks.registry import every, handles
 
 
 @every(seconds=3)
 def sweep_jobs() -> None:
-    jobs.sweep()
+    worker.sweep()
 
 
 @every(seconds=3)

@@ -31,7 +31,8 @@ def eventually(probe, seconds=90):
 class Service:
     """`consent up` on a home of its own. It may fetch from 127.0.0.1."""
 
-    def __init__(self, home, *arguments, **settings):
+    def __init__(self, home, *arguments, under=(), **settings):
+        self.under = under  # a command that runs it, such as a tracer
         self.home, self.port, self.arguments = home, free_port(), arguments
         self.url = f"http://127.0.0.1:{self.port}"
         self.settings = {"CONSENT_HOME": str(home), "CONSENT_FETCH_ALLOW": "127.0.0.1"} | settings
@@ -40,7 +41,7 @@ class Service:
 
     def __enter__(self):
         self.process = subprocess.Popen(
-            [*CONSENT, "up", "--port", str(self.port), *self.arguments],
+            [*self.under, *CONSENT, "up", "--port", str(self.port), *self.arguments],
             env=self.environment,
             stdout=subprocess.PIPE,
             text=True,

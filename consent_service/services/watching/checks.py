@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from consent_service.broker import backlog
 from consent_service.clock import now
 from consent_service.domain.watch import VALIDATOR_INTERVALS, Watch
 from consent_service.errors import InvalidError
@@ -14,20 +13,20 @@ from consent_service.services.outbound import guard
 from consent_service.services.sites import get_site
 from consent_service.services.watching import pace
 from consent_service.services.watching.history import History, Text
-from consent_service.storage.jobs import Job
+from consent_service.storage.jobs import Job, due_by_tenant
 from consent_service.storage.revisions import Snapshot, Snapshots
 from consent_service.storage.watches import Watches, due_watches
 from policy_analysis.fetch import FetchError, Validators
 from policy_analysis.fetch.completeness import is_cut_short
 from policy_analysis.fetch.retrieve import Retrieved, retrieve
 
-# Daily checks join the queue a few at a time, so that an upload or a refresh never waits long.
-_QUEUED_CHECKS = 400
+# A tenant's daily checks join the queue a few at a time, so that its uploads never wait long.
+_QUEUED_PER_TENANT = 200
 
 
 def submit_due() -> None:
-    room = _QUEUED_CHECKS - (backlog("short") or 0)
-    for tenant, site in due_watches(room) if room > 0 else ():
+    full = [tenant for tenant, due in due_by_tenant("short").items() if due >= _QUEUED_PER_TENANT]
+    for tenant, site in due_watches(2 * _QUEUED_PER_TENANT, but=full):
         policies.submit_check(tenant, site)
 
 

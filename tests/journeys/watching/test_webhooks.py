@@ -39,6 +39,37 @@ def test_attempts_spread_over_days_and_then_end(watched):
     assert not watched.website.visits_to("/elsewhere")
 
 
+def test_an_endpoint_that_is_gone_gets_nothing_more_until_a_retry(watched):
+    api, path = watched.api, f"/v1/webhooks/{watched.hook['id']}/deliveries"
+    watched.website.serve("/hook", status=410)
+    emit(api.tenant, "model.promoted", {}, key="1")
+    delivery = attempted(watched, 1)
+    emit(api.tenant, "model.promoted", {}, key="2")
+    assert [one["status"] for one in watched.deliveries()] == ["failed"]
+    assert api.ok("GET", "/v1/webhooks")["webhooks"][0]["disabled_at"]
+
+    watched.website.serve("/hook", status=204)
+    api.ok("POST", f"{path}/{delivery['id']}/retry")
+    emit(api.tenant, "model.promoted", {}, key="3")
+    assert len(watched.events()) == 3
+
+
+def test_an_overloaded_endpoint_is_spared_and_retries_do_not_come_together(watched):
+    watched.website.serve("/hook", status=429, retry_after=1000)
+    emit(watched.api.tenant, "model.promoted", {}, key="first")
+    attempted(watched, 1)
+    for key in range(12):
+        emit(watched.api.tenant, "model.promoted", {}, key=str(key))
+
+    def put_off():
+        due = [datetime.fromisoformat(one["next_attempt_at"]) for one in watched.deliveries()]
+        return min(due) > now() + timedelta(seconds=800) and due
+
+    due = eventually(put_off)
+    assert max(due) - min(due) > timedelta(seconds=40)
+    assert len(watched.website.visits_to("/hook")) == 1
+
+
 def test_only_a_tenants_own_wanted_events_are_sent(api, new_api, website):
     hook = api.ok("POST", "/v1/webhooks", {"url": website.url, "events": ["policy.changed"]})
     other, log = new_api(), f"/v1/webhooks/{hook['id']}/deliveries"
