@@ -9,6 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from policy_analysis.training.corpus import LabelledSegment, read_corpus
+
 from consent_service import platforms
 from consent_service.domain.facts import PURPOSES
 from consent_service.domain.settings import Recommendation, Setting
@@ -16,9 +18,7 @@ from consent_service.platforms.proposals import propose_settings
 from consent_service.platforms.tc_string import decode
 from consent_service.services.analyzer import analyzer
 from consent_service.services.catalogues import disagreements_between
-from consent_service.services.embedding import embed
 from policy_analysis.extract import extract
-from policy_analysis.training.corpus import LabelledSegment, read_corpus
 
 COOKIE_CATEGORIES = {
     "Marketing": "advertising",
@@ -44,7 +44,7 @@ def guesses(data: Path, split: str) -> None:
         {"name": str(number), "title": title, "description": description}
         for number, (title, description) in enumerate(labelled)
     ]
-    found = platforms.read_catalogue("klaro", services, embed).guesses
+    found = platforms.read_catalogue("klaro", services).guesses
     pairs = [(g.category, truth) for g, truth in zip(found, labelled.values(), strict=True)]
     # The database files personalisation under Functional.
     made = [(g.replace("personalization", "functional"), t) for g, t in pairs if g != "unknown"]
@@ -119,8 +119,8 @@ def milliseconds(work: Callable[..., object], *arguments: object, runs: int = 20
 
 def speed(data: Path) -> None:
     vendor_list = json.loads((data / "platforms/gvl/vendor-list-v17.json").read_bytes())
-    taken = milliseconds(platforms.read_catalogue, "tcf", vendor_list, embed, runs=3)
-    settings = platforms.read_catalogue("tcf", vendor_list, embed).settings
+    taken = milliseconds(platforms.read_catalogue, "tcf", vendor_list, runs=3)
+    settings = platforms.read_catalogue("tcf", vendor_list).settings
     print(f"read a vendor list into {len(settings)} settings: {taken:.0f} ms")
     for some in (settings[:20], settings):
         advice = [Recommendation(s.id, "allow", 1, "model", False, (), ()) for s in some]

@@ -11,15 +11,15 @@ from pathlib import Path
 
 import click
 import numpy as np
+from policy_analysis.questions.labelled import labelled_questions
+from policy_analysis.questions.wording import stems
 
 from policy_analysis.analysis import Evidence
 from policy_analysis.extract import extract
 from policy_analysis.load import load
 from policy_analysis.questions import Answer, Answerer, PolicyIndex, Reply
-from policy_analysis.questions.labelled import labelled_questions
 from policy_analysis.questions.passages import best_passages
 from policy_analysis.questions.training import RememberingEncoder, fit_questions, without
-from policy_analysis.questions.wording import stems
 from policy_analysis.reader import ReaderPage
 
 # The columns of categories.csv.

@@ -14,7 +14,6 @@ from consent_service.domain.placement import place
 from consent_service.domain.settings import Setting
 from consent_service.domain.terms import PolicyReader
 from consent_service.services.analyzer import analyzer
-from consent_service.services.embedding import embed
 from policy_analysis.analysis import Analysis
 from policy_analysis.diff import compare
 from policy_analysis.document import Document
@@ -51,7 +50,7 @@ def with_later_years(document: Document, chance: random.Random) -> Document:
 
 def is_material(old: Analysis, new: Analysis) -> bool:
     """As the service decides it: a practice moved, or a fact of one of the settings did."""
-    placed = [(setting, place(setting, embed)) for setting in SETTINGS]
+    placed = [(setting, place(setting)) for setting in SETTINGS]
     before, after = ([PolicyReader(one).terms(*pair) for pair in placed] for one in (old, new))
     moved = any(a.worse_than(b) or b.worse_than(a) for a, b in zip(before, after, strict=True))
     return moved or bool(compare(old, new).material)

@@ -80,7 +80,7 @@ def config() -> Config:
         encoder=_path("ENCODER"),
         encoder_threads=_count("ENCODER_THREADS", default=min(os.cpu_count() or 1, 4)),
         policy_weights=_path("POLICY_WEIGHTS"),
-        research_weights=_switch("RESEARCH_WEIGHTS", default=True),
+        research_weights=_switch("RESEARCH_WEIGHTS", default=False),
         propositions=_path("PROPOSITIONS"),
         metrics_token=_text("METRICS_TOKEN"),
         trusted_proxies=_networks("TRUSTED_PROXIES", default="127.0.0.1, ::1"),

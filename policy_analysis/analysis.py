@@ -6,15 +6,15 @@ from typing import Any, Literal
 import orjson
 
 from policy_analysis.document import Block
+from policy_analysis.taxonomy import Act, Stance
 
 Party = Literal["first", "third"]
 Action = Literal["collect", "use", "share", "sell"]
 Period = Literal["not_stored", "stated", "limited", "indefinite"]
+Audience = Literal["everyone", "region", "children", "some"]
 
 # Disclosures that nearly every service makes, and that give nobody the data for their own ends.
-ROUTINE_RECIPIENTS = frozenset(
-    {"service_provider", "authority", "acquirer", "user_directed", "described_elsewhere"}
-)
+ROUTINE_RECIPIENTS = frozenset({"service_provider", "authority", "acquirer", "user_directed"})
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,44 @@ class Evidence:
     text: str
     start: int
     end: int
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One thing that a sentence, list item or table row asserts. All else is derived from these."""
+
+    act: Act
+    stance: Stance
+    probability: float
+    evidence: tuple[Evidence, ...]  # the unit, then its introduction if it has one
+    focus: int  # the offset of the words that tell most
+    purposes: dict[str, float]  # with probabilities; empty if it is tied to none
+    data: dict[str, float]  # likewise; empty for personal data in general
+    generality: float = 1.0  # the probability that it is tied to no purpose or kind of data
+    recipients: tuple[str, ...] = ()
+    qualifiers: tuple[str, ...] = ()
+    period: Period | None = None
+    days: int | None = None  # the length of a stated period
+    vendors: tuple[str, ...] = ()
+    audience: Audience = "everyone"
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Statement":
+        return _restore(cls, data)
+
+    @property
+    def does(self) -> bool:
+        return self.stance == "does"
+
+    @property
+    def concerns_visitors(self) -> bool:
+        """Not only children, applicants or sellers, and not only anonymous data."""
+        return self.audience in ("everyone", "region") and "anonymous" not in self.qualifiers
+
+    @property
+    def is_unlimited(self) -> bool:
+        """Tied to no purpose, kind of data or vendor."""
+        return not (self.purposes or self.data or self.vendors)
 
 
 @dataclass(frozen=True)
@@ -48,7 +86,7 @@ class Practice:
     # "We do not sell" denies a sale and says nothing of other sharing.
     action: Action
     probability: float
-    # A routine one, or advertiser, data_broker, affiliate, public, other; empty if not stated.
+    # A routine one, or advertiser, affiliate, public, other; empty if not stated.
     recipients: tuple[str, ...] = ()
     aggregated: bool = False  # the data is said to be aggregated or anonymous
 
@@ -81,6 +119,11 @@ class Icon:
     summary: str
     evidence: tuple[Evidence, ...]
 
+    @property
+    def found_nothing(self) -> bool:
+        """Green only because the policy is silent, which protects nobody."""
+        return self.color == "green" and not self.evidence
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -95,6 +138,7 @@ class Analysis:
     retention: tuple[Retention, ...]
     parameters: dict[str, Parameter]
     icons: dict[str, Icon]
+    statements: tuple[Statement, ...] = ()
 
     def to_data(self) -> dict[str, Any]:
         """Plain JSON data."""
@@ -111,6 +155,7 @@ class Analysis:
             retention=tuple(_restore(Retention, period) for period in data["retention"]),
             parameters={name: _restore(Parameter, one) for name, one in data["parameters"].items()},
             icons={name: _restore(Icon, icon) for name, icon in data["icons"].items()},
+            statements=tuple(map(Statement.from_data, data.get("statements", ()))),
         )
 
 

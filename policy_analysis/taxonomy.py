@@ -1,6 +1,49 @@
-"""The OPP-115 annotation scheme (Wilson et al. 2016), in snake case."""
+"""The one vocabulary of policies, settings and questions, and its names in OPP-115.
 
-from collections.abc import Sequence
+`labels/guide.md` defines each word. Segments and practices are reported in the annotation scheme
+of OPP-115 (Wilson et al. 2016), in snake case.
+"""
+
+from typing import Literal, get_args
+
+Act = Literal[
+    "collect", "use", "share", "sell", "keep", "train",
+    "choice", "access", "edit", "delete", "notify", "protect",
+]  # fmt: skip
+Stance = Literal["does", "does_not", "mentions"]
+Recipient = Literal[
+    "processor", "group", "authority", "buyer", "others", "public", "directed", "unnamed"
+]
+Period = Literal["stated", "limited", "indefinite"]
+
+ACTS: tuple[Act, ...] = get_args(Act)
+RECIPIENTS: tuple[Recipient, ...] = get_args(Recipient)
+PERIODS: tuple[Period, ...] = get_args(Period)
+PURPOSES = (
+    "service", "preferences", "personalization", "statistics", "research", "advertising",
+    "marketing", "embedding", "security", "legal", "merger", "other_purpose",
+)  # fmt: skip
+DATA = (
+    "name", "email", "phone", "address", "contact", "account", "demographic", "financial",
+    "purchases", "government_id", "biometric", "health", "sensitive", "precise_location",
+    "location", "identifiers", "device", "cookies", "activity", "interests", "photos", "audio",
+    "content", "address_book", "social", "other_data",
+)  # fmt: skip
+QUALIFIERS = (
+    "on_site", "consent", "anonymous",
+    "opt_in", "opt_out", "settings", "browser", "do_not_track", "sale", "sharing", "training",
+    "personal", "posted", "encryption", "two_factor", "pci_dss",
+)  # fmt: skip
+AUDIENCES = ("@children", "@region", "@some")
+TOPICS = (
+    "#abroad", "#basis", "#rights", "#contact", "#breach", "#links", "#permission", "#signup",
+)  # fmt: skip
+
+# What only a setting's wording is told apart by: kinds of `sensitive` data, and two declarations.
+SENSITIVE_KINDS = ("beliefs", "origin", "sex_life", "criminal_record", "secrets")
+WORDING_TAGS = (*SENSITIVE_KINDS, "necessary", "device_storage", "unclear")
+# Questions that no passage answers.
+QUESTION_TAGS = ("off_topic", "opinion", "vague")
 
 FIRST_PARTY = "first_party_collection"
 THIRD_PARTY = "third_party_sharing"
@@ -75,17 +118,41 @@ ATTRIBUTES: dict[str, tuple[str, ...]] = {
     }.items()
 }
 
-DATA_TYPES = ATTRIBUTES["information_type"]
-PURPOSES = ATTRIBUTES["purpose"]
 
+def _inverted(names: dict[str, str]) -> dict[str, str]:
+    return {ours: theirs for theirs, words in names.items() for ours in words.split()}
+
+
+OPP_DATA_TYPE = _inverted(
+    {
+        "contact": "name email phone address contact",
+        "user_profile": "account interests photos",
+        "demographic": "demographic sensitive",
+        "financial": "financial purchases",
+        "personal_identifier": "government_id biometric",
+        "health": "health",
+        "location": "precise_location location",
+        "ip_address_and_device_ids": "identifiers",
+        "computer_information": "device",
+        "cookies_and_tracking_elements": "cookies",
+        "user_online_activities": "activity",
+        "social_media_data": "social",
+        "other": "audio content address_book other_data",
+    }
+)
+OPP_PURPOSE = _inverted(
+    {
+        "basic_service_feature": "service",
+        "additional_service_feature": "embedding",
+        "personalization_customization": "preferences personalization",
+        "analytics_research": "statistics research",
+        "advertising": "advertising",
+        "marketing": "marketing",
+        "service_operation_and_security": "security",
+        "legal_requirement": "legal",
+        "merger_acquisition": "merger",
+        "other": "other_purpose",
+    }
+)
 # Data types that name no data in particular: what is said of them is said of all data.
 GENERIC_DATA_TYPES = frozenset({"generic_personal_information", "unspecified"})
-
-
-def tag_name(label: str) -> str:
-    """A category is its own tag; a value's tag, `attribute/value`, is shared by categories."""
-    return label.split("/", 1)[-1]
-
-
-def tag_names(labels: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(map(tag_name, labels)))

@@ -5,6 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from policy_analysis.cache import Cache
+from policy_analysis.parameters.definitions import Claim, load_definitions
+from policy_analysis.parameters.scoring import Match, Scorer, policy_clauses
+from policy_analysis.parameters.verdicts import by_pair
+from policy_analysis.segments import split_passages
+from policy_analysis.statements.readings import read_statements
+from policy_analysis.training.corpus import read_corpus
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.policies.command_line import parse_options
@@ -15,15 +22,8 @@ from benchmarks.policies.summaries import (
     expert_claims,
     print_parameters,
 )
-from policy_analysis.cache import Cache
 from policy_analysis.document import Document
 from policy_analysis.encoder import Encoder
-from policy_analysis.parameters.definitions import Claim, load_definitions
-from policy_analysis.parameters.scoring import Match, Scorer, policy_clauses
-from policy_analysis.parameters.verdicts import by_pair
-from policy_analysis.segments import split_passages
-from policy_analysis.statements.readings import read_statements
-from policy_analysis.training.corpus import read_corpus
 
 Matches = list[list[Match]]  # by policy
 

@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from policy_analysis.analyzer import Analyzer
 from policy_analysis.classifier import RESEARCH_WEIGHTS
+
+from policy_analysis.analyzer import Analyzer
 
 
 def parse_options(description: str | None) -> argparse.Namespace:

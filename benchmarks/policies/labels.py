@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from policy_analysis.scores import Scores
+from policy_analysis.training.corpus import LabelledSegment, read_corpus
+from policy_analysis.training.targets import choose_labels
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
@@ -11,10 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.policies.command_line import both_modes, parse_options
 from benchmarks.policies.measures import f1
-from policy_analysis.scores import Scores
 from policy_analysis.taxonomy import ATTRIBUTES, CATEGORIES, tag_name
-from policy_analysis.training.corpus import LabelledSegment, read_corpus
-from policy_analysis.training.targets import choose_labels
 
 NINE = [category for category in CATEGORIES if category != "other"]
 HEADLINE = ("purpose", "information_type", "does_does_not", "retention_period")

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import yaml
+from policy_analysis.statements.vocabulary import data_types
 
 from benchmarks.policies.command_line import both_modes, parse_options
 from benchmarks.policies.measures import balanced_accuracy
 from policy_analysis.analysis import Analysis
 from policy_analysis.document import Block, Document
-from policy_analysis.statements.vocabulary import data_types
 
 Policy = dict[str, Any]
 

@@ -11,15 +11,15 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from policy_analysis.classifier import RESEARCH_WEIGHTS, WEIGHTS_FILE
+from policy_analysis.training.corpus import LabelledSegment, read_corpus, taxonomy_name
 
 from benchmarks.policies.command_line import parse_options
 from benchmarks.policies.labels import NINE, tf_idf
 from benchmarks.policies.measures import f1
 from policy_analysis.analyzer import Analyzer
-from policy_analysis.classifier import RESEARCH_WEIGHTS, WEIGHTS_FILE
 from policy_analysis.encoder import Encoder
 from policy_analysis.taxonomy import ATTRIBUTES
-from policy_analysis.training.corpus import LabelledSegment, read_corpus, taxonomy_name
 
 OTHER_TYPES = ATTRIBUTES["other_type"][:3]
 LABELS = [*NINE, *OTHER_TYPES]

@@ -6,16 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from policy_analysis.icons import Labelled, assign_icons
+from policy_analysis.parameters.hierarchy import COLLECTED_AS, ClaimName
+from policy_analysis.training.corpus import Annotation, LabelledSegment, read_corpus
 
 from benchmarks.policies.command_line import both_modes, parse_options
 from benchmarks.policies.measures import balanced_accuracy, f1
 from policy_analysis.analysis import Analysis, Evidence
 from policy_analysis.document import Document
 from policy_analysis.extract import extract
-from policy_analysis.icons import Labelled, assign_icons
-from policy_analysis.parameters.hierarchy import COLLECTED_AS, ClaimName
 from policy_analysis.taxonomy import FIRST_PARTY, THIRD_PARTY
-from policy_analysis.training.corpus import Annotation, LabelledSegment, read_corpus
 
 # Those that OPP-115 has labels for.
 CLAIMS: list[ClaimName] = [

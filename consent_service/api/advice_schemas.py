@@ -7,7 +7,8 @@ from marshmallow import Schema, fields, validate
 from consent_service import limits, platforms
 from consent_service.api.fields import BoundedList, flag_field, name_field
 from consent_service.api.sites import SettingSchema
-from consent_service.domain.settings import Decision, Source
+from consent_service.domain.facts import FACTS
+from consent_service.domain.settings import Decision, PolicyStatus, Source
 
 
 def choices_field(description: str) -> fields.Dict:
@@ -58,19 +59,36 @@ class QuoteSchema(Schema):
     fact = fields.String(metadata={"description": "What it is evidence of."})
 
 
+class FactsSchema(Schema):
+    """What follows if the setting is on. Null where the policy does not say."""
+
+    sold = fields.Boolean(allow_none=True)
+    shared = fields.String(allow_none=True, metadata={"enum": list(FACTS["shared"].labels)})
+    advertising = fields.Boolean(allow_none=True)
+    ai_training = fields.Boolean(allow_none=True)
+    retention = fields.String(allow_none=True, metadata={"enum": list(FACTS["retention"].labels)})
+    retention_days = fields.Integer(allow_none=True)
+    deletion = fields.Boolean(allow_none=True)
+    notice = fields.Boolean(allow_none=True)
+
+
 class RecommendationSchema(Schema):
     setting = fields.String()
     decision = fields.String(metadata={"enum": list(get_args(Decision))})
     probability = fields.Float(metadata={"description": "That the person would allow."})
     source = fields.String(metadata={"enum": list(get_args(Source))})
     review = fields.Boolean(metadata={"description": "An earlier allow has lapsed: ask again."})
-    reasons = fields.List(fields.String())
-    evidence = fields.List(fields.Nested(QuoteSchema))
+    reasons = fields.List(
+        fields.String(), metadata={"description": "What decided, then the facts as labels."}
+    )
+    evidence = fields.List(fields.Nested(QuoteSchema), metadata={"description": "Best first."})
+    facts = fields.Nested(FactsSchema)
 
 
 class AdviceSchema(Schema):
     model_version = fields.String()
     policy_revision = fields.Integer(allow_none=True)
+    policy_status = fields.String(metadata={"enum": list(get_args(PolicyStatus))})
     recommendations = fields.List(fields.Nested(RecommendationSchema))
     platform = fields.Raw(metadata={"description": "With `format`: in that platform's own shape."})
     switches = fields.Dict(metadata={"description": "With `format`: each switch's settings."})

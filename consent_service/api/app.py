@@ -66,9 +66,11 @@ def create_app() -> Flask:
 def create_serving_app() -> Gateway:
     """Runs in each web process, after the fork."""
     from consent_service.services.embedding import embed
+    from policy_analysis.wording import purpose_tags
 
     log_as_json()
-    embed(["ready"])  # so that no request waits for the encoder to load
+    embed(["ready"])  # so that no request waits for either model to load
+    purpose_tags("ready")
     app = create_app()
     gc.freeze()  # all of that lives on, and looking through it would stall a request
     gc.set_threshold(10_000)

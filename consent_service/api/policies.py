@@ -53,7 +53,8 @@ def refresh_policy(site: str) -> tuple[Job, int, dict[str, str]]:
     """Fetch `policy_url` now
 
     The job's result has the `revision` that advice follows and an `outcome`: `first`, `changed`,
-    `unchanged`, `flapping`, or `postponed` to `next_job` when the host is busy.
+    `unchanged`, `flapping`, or `postponed` to `next_job` when the host is busy. A new text in a
+    language that is not read adds `policy_status`, `unread`, and its `reason`.
     """
     return accepted(policies.refresh(_site(site)))
 

@@ -10,7 +10,7 @@ from consent_service.api.parsing import Blueprint
 from consent_service.api.questions import SpanSchema
 from consent_service.services import policy_search
 from consent_service.services.sites import get_site
-from policy_analysis.comparison import Ranking
+from policy_analysis.findings.comparison import Ranking
 
 blueprint = Blueprint("Policy search", __name__, description="Query and compare sites' policies.")
 

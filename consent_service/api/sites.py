@@ -15,7 +15,6 @@ from consent_service.errors import MalformedError
 from consent_service.platforms.config_file import read_config_file
 from consent_service.services import advice, sites
 from consent_service.services.catalogues import save_import
-from consent_service.services.embedding import embed
 
 blueprint = Blueprint("Sites", __name__, description="A site is a list of consent settings.")
 
@@ -40,6 +39,7 @@ class SettingSchema(Schema):
     sale = flag_field("The data is sold.")
     sensitive = flag_field("The data is sensitive, whatever its wording.")
     unconfirmed = flag_field("The category is a guess, so the setting counts as risky.")
+    confirmed = flag_field("The category stands, whatever the wording suggests.")
     platform = fields.Dict(metadata={"description": "Kept by an import, to write its replies."})
 
     @post_load
@@ -106,7 +106,7 @@ class PageSchema(Schema):
 def save_site(query: dict[str, str], site: str) -> dict[str, Any]:
     """Create or replace a site
 
-    With `from`, the body is that platform's own configuration, as JSON or JavaScript, and the
+    With `from`, the body is that platform's own configuration, as JSON or JavaScript. The
     reply's `guesses` lists the categories to confirm. Revisions of the policy and people's
     choices are kept.
     """
@@ -115,7 +115,7 @@ def save_site(query: dict[str, str], site: str) -> dict[str, Any]:
     tenant = caller().tenant
     saved = save_import(tenant, site, body) if query else sites.save_site(tenant, site, **body)
     advice.prepare(saved)
-    return vars(saved) | {"guesses": guesses}
+    return vars(saved) | {"guesses": guesses if format else platforms.guesses_of(saved.settings)}
 
 
 def _configuration(format: str | None) -> Any:
@@ -133,7 +133,7 @@ def load_site(
     """Arguments for `save_site`, and the guesses. An import is checked like any other site."""
     if format is None:
         return SiteSchema().load(body), ()
-    catalogue = platforms.read_catalogue(format, body, embed)
+    catalogue = platforms.read_catalogue(format, body)
     imported = {
         "name": catalogue.name or site,
         "policy_url": catalogue.policy_url,

@@ -10,7 +10,6 @@ from consent_service.demo import key_file, shop
 from consent_service.demo.banner import fetch_banner
 from consent_service.errors import UnavailableError
 from consent_service.platforms import read_catalogue
-from consent_service.services.embedding import embed
 from consent_service.services.instruments import save_instrument
 from consent_service.services.keys import create_key
 from consent_service.services.sites import save_site
@@ -18,7 +17,7 @@ from consent_service.services.sites import save_site
 
 def open_shop(url: str) -> str:
     key = create_key(shop.TENANT, name="demo")
-    catalogue = read_catalogue("cookieconsent", json.loads(shop.BANNER.read_bytes()), embed)
+    catalogue = read_catalogue("cookieconsent", json.loads(shop.BANNER.read_bytes()))
     save_site(shop.TENANT, shop.SITE, catalogue.name or shop.SITE, catalogue.settings)
     save_instrument(shop.TENANT, shop.SURVEY, json.loads((shop.FILES / "survey.json").read_bytes()))
     reading = shop.submit_policy("good")

@@ -104,4 +104,5 @@ def _recommendation(terms: Terms, verdict: _Verdict) -> Recommendation:
         verdict.review,
         verdict.reasons + terms.summary,
         verdict.quotes + terms.quotes,
+        terms.values,
     )

@@ -1,165 +1,286 @@
-"""What a policy says of one data field: six facts, each from good through not stated to bad."""
+"""The facts that a policy gives about a setting. Each is defined here, once."""
 
-import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from math import log1p
+from typing import NamedTuple
 
-from consent_service.domain import vocabulary
-from consent_service.domain.vocabulary import plain_words
-from policy_analysis.analysis import Analysis, Evidence, Parameter, Practice, Retention
-from policy_analysis.taxonomy import GENERIC_DATA_TYPES
-from recommender import FACTS
+from consent_service.domain.bearing import TRACKING_DATA, Bearing, Subject
+from consent_service.domain.placement import Placement
+from policy_analysis.analysis import Statement
+from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE, plainest_first
+from policy_analysis.taxonomy import PURPOSES
 
 GOOD, NOT_STATED, PARTLY_BAD, BAD = -1.0, 0.0, 0.5, 1.0
 
-# The practices' purposes that each category of setting corresponds to.
-PURPOSES = {
-    "necessary": {"basic_service_feature", "service_operation_and_security"},
-    "functional": {"basic_service_feature", "additional_service_feature"},
-    "analytics": {"analytics_research"},
-    "personalization": {"personalization_customization"},
-    "advertising": {"advertising", "marketing"},
-}
-_VAGUE = {"other", "unspecified"}
+_ANY_PURPOSE = frozenset(PURPOSES)
+_ADVERTISING = frozenset({"advertising", "marketing"})
+_ROUTINE = frozenset({"processor", "group", "authority", "buyer"})
 _LONGEST_GOOD_DAYS = 5 * 366
-_LOOK_BACK = 400  # characters
-_REFERS_BACK = re.compile(r"(?!.*\byour\b).*\b(?:it|them|they|this|these)\b.*")
-_MINIMUM = re.compile(r"\b(?:at least|minimum of|(?:no|not) less than)\b", re.IGNORECASE)
+
+Value = bool | str | None
+Statements = Sequence[Statement]
 
 
 @dataclass(frozen=True)
 class Fact:
-    level: float = NOT_STATED
-    evidence: Evidence | None = None
+    value: Value = None  # None if the policy does not say
+    level: float = NOT_STATED  # from good to bad
+    statement: Statement | None = field(default=None, compare=False)
+    days: int | None = None
 
 
 Facts = Mapping[str, Fact]
-NO_FACTS: Facts = dict.fromkeys(FACTS, Fact())
 
 
-class Coverage:
-    """Which of a policy's statements speak of a data field. "" stands for data left unnamed."""
-
-    def __init__(self, data_field: str, policy: str) -> None:
-        self._policy = policy
-        words = plain_words(data_field)
-        self._unnamed = not words
-        self._types = {name for name, found in vocabulary.DATA_TYPES.items() if found.search(words)}
-        self._stems = [word[:5] for word in words.split() if word not in vocabulary.FILLER]
-
-    def may_cover(self, statement: Practice | Retention) -> bool:
-        """Enough for a statement that counts against the setting."""
-        return (
-            self._unnamed
-            or statement.data_type in GENERIC_DATA_TYPES
-            or statement.data_type in self._types
-            or self._named_in(statement)
-        )
-
-    def covers(self, statement: Practice | Retention) -> bool:
-        """Needed for a promise: one about e-mail addresses says nothing of phone numbers."""
-        return (
-            statement.data_type in GENERIC_DATA_TYPES
-            or statement.data_type in self._types & {"location", "health"}
-            or self._named_in(statement)
-        )
-
-    def _named_in(self, statement: Practice | Retention) -> bool:
-        if not self._stems or statement.data_type not in (self._types or {"other"}):
-            return False
-        quote = statement.evidence[0]
-        words = plain_words(quote.text)
-        if _REFERS_BACK.fullmatch(words):  # "We collect your email. We never sell it."
-            before = self._policy[max(0, quote.start - _LOOK_BACK) : quote.start].split(". ")
-            named = [one for one in map(plain_words, before) if "your " in one]
-            words = " ".join([*named[-1:], words])
-        return re.search(rf"\b{re.escape(self._stems[0])}", words) is not None
+@dataclass(frozen=True)
+class FactDefinition:
+    derive: Callable[[Subject, Statements], Fact]
+    weight: float  # the share of the way from the threshold to certainty that it adds at its worst
+    typical: float  # what silence costs: about the share of real policies in which it is bad
+    limit: str  # a person's limit that needs it to be stated and good
+    limit_wording: str
+    topic: str
+    labels: Mapping[Value, str]
+    routine: Value = None  # a value that promises so little that dropping it takes nothing away
+    is_declared: Callable[[Placement], bool] = lambda placement: False  # by the setting itself
 
 
-def facts_about(analysis: Analysis, data_field: str, category: str | None) -> Facts:
-    """Where statements disagree the worst counts, quoted for the setting's purpose if possible."""
-    coverage = Coverage(data_field, analysis.text)
-    practices = _best_first(analysis.practices, category)
-    done = [p for p in practices if p.performed and coverage.may_cover(p)]
-    denied = [p for p in practices if not p.performed and coverage.covers(p)]
-    kept = [(_retention_level(statement), statement) for statement in analysis.retention]
-    return {
-        "sold": _worst(
-            [(BAD, p) for p in done if p.action == "sell"]
-            + [(GOOD, p) for p in denied if p.action == "sell"]
-        ),
-        "shared": _worst(
-            [
-                (PARTLY_BAD if p.routine or p.aggregated else BAD, p)
-                for p in done
-                if p.party == "third"
-            ]
-            + [(GOOD, p) for p in denied if p.action == "share" and _is_sweeping(p)]
-        ),
-        "advertising": _worst(
-            [(BAD, p) for p in done if "advertising" in p.purposes]
-            + [(PARTLY_BAD, p) for p in done if "marketing" in p.purposes]
-            + [(GOOD, p) for p in denied if "advertising" in p.purposes and p.party == "first"]
-        ),
-        "retention": _worst(
-            (level, statement)
-            for level, statement in kept
-            if level != NOT_STATED
-            and (coverage.may_cover if level > NOT_STATED else coverage.covers)(statement)
-        ),
-        "deletion": _promise(analysis.parameters.get("data_deletion")),
-        "notice": _promise(analysis.parameters.get("policy_change")),
-    }
+class _Candidate(NamedTuple):
+    bearing: Bearing
+    statement: Statement
 
 
-def stated_use(analysis: Analysis, data_field: str, category: str | None) -> Evidence | None:
-    """Where the policy says that it uses this data for this kind of purpose."""
-    coverage, purposes = Coverage(data_field, analysis.text), PURPOSES.get(category or "", set())
-    for practice in _best_first(analysis.practices, category):
-        # A general statement of collection is about some other data that its sentence names.
-        relevant = practice.action == "use" or practice.data_type not in GENERIC_DATA_TYPES
-        stated = practice.performed and not purposes.isdisjoint(practice.purposes)
-        if relevant and stated and coverage.covers(practice):
-            return practice.evidence[0]
-    return None
+def facts_about(subject: Subject, statements: Statements) -> Facts:
+    return {name: definition.derive(subject, statements) for name, definition in FACTS.items()}
 
 
-def _best_first(practices: Iterable[Practice], category: str | None) -> list[Practice]:
-    purposes = PURPOSES.get(category or "", set())
-    return sorted(
-        practices,
-        key=lambda p: (
-            purposes.isdisjoint(p.purposes),
-            p.data_type in GENERIC_DATA_TYPES,
-            -p.probability,
-        ),
-    )
+def _sold(subject: Subject, statements: Statements) -> Fact:
+    def bearing(sale: Statement) -> Bearing:
+        # Why a buyer buys ties nothing, but advertising cookies that count as a sale are its own.
+        by_trackers = "on_site" in sale.qualifiers or "cookies" in sale.data
+        return subject.bearing(sale, frozenset() if by_trackers else _ANY_PURPOSE)
+
+    sales = [_Candidate(bearing(one), one) for one in statements if one.act == "sell"]
+    return _weighed(subject, sales, SURE_ENOUGH_TO_ACCUSE)
 
 
-def _worst(candidates: Iterable[tuple[float, Practice | Retention]]) -> Fact:
-    facts = (Fact(level, statement.evidence[0]) for level, statement in candidates)
-    return max(facts, key=lambda fact: fact.level, default=Fact())
+def _shared(subject: Subject, statements: Statements) -> Fact:
+    if (sale := _sold(subject, statements)).value:
+        return Fact("others", BAD, sale.statement)
+    sharing = [_Candidate(subject.bearing(one), one) for one in statements if one.act == "share"]
+    # "With third parties" mostly leads on to who they are. Where nothing does, it means anyone.
+    says_who = any(one.does and set(one.recipients) - {"unnamed"} for _, one in sharing)
+
+    def to_others(one: Statement) -> bool:
+        if not one.does:  # "not for their marketing" leaves other sharing open
+            return (
+                not one.recipients or one.recipients == ("unnamed",) or "others" in one.recipients
+            )
+        unexplained = not says_who or "advertising" in one.purposes
+        return "others" in one.recipients or ("unnamed" in one.recipients and unexplained)
+
+    found = _weighed(subject, [one for one in sharing if to_others(one.statement)], _SURE_SHARING)
+    if found.value:
+        return Fact("others", BAD, found.statement)
+    # Disclosure under law or in a merger is tied to its own purpose, but holds for all data.
+    routine = [
+        _Candidate(subject.bearing(one, frozenset({"service", "legal", "merger", "security"})), one)
+        for _, one in sharing
+        if one.does and _ROUTINE.issuperset(one.recipients)
+    ]
+    if best := _best(routine):
+        return Fact("processors", GOOD, best.statement)
+    return Fact("no", GOOD, found.statement) if found.value is False else Fact()
 
 
-def _is_sweeping(denial: Practice) -> bool:
-    """Not "for their marketing" or "with advertisers", which leave other sharing open."""
-    for_one_purpose = set(denial.purposes) - _VAGUE and " for " in denial.evidence[0].text
-    return not for_one_purpose and (not denial.recipients or "other" in denial.recipients)
+_SURE_SHARING = 0.6
 
 
-def _retention_level(statement: Retention) -> float:
+def _advertising(subject: Subject, statements: Statements) -> Fact:
+    about = [
+        one
+        for one in statements
+        if one.act in ("collect", "use", "share") and one.purposes.keys() & _ADVERTISING
+    ]
+
+    def bearing(one: Statement) -> Bearing:
+        if not one.does:
+            is_promise = one.act != "share" and "advertising" in one.purposes
+            return subject.bearing(one, _ADVERTISING) if is_promise else Bearing.NONE
+        found = subject.bearing(one)
+        # A list of purposes does not say that one purpose's data serves the others.
+        is_list = found == Bearing.PURPOSE and not subject.purposes & _ADVERTISING
+        return Bearing.NONE if is_list and not _names_own_data(subject, one) else found
+
+    candidates = [_Candidate(bearing(one), one) for one in about]
+    found = _weighed(subject, [c for c in candidates if "advertising" in c.statement.purposes])
+    if not found.value and (marketing := _weighed(subject, candidates)).value:
+        return Fact(True, PARTLY_BAD, marketing.statement)
+    return found
+
+
+def _ai_training(subject: Subject, statements: Statements) -> Fact:
+    training = [one for one in statements if one.act == "train"]
+    candidates = [_Candidate(subject.bearing(one, _ANY_PURPOSE), one) for one in training]
+    return _weighed(subject, candidates, SURE_ENOUGH_TO_ACCUSE)
+
+
+def _retention(subject: Subject, statements: Statements) -> Fact:
+    """The most specific period counts, and of those a figure, and the longest."""
+    periods = [
+        (bearing, Fact(one.period, level, one, one.days))
+        for one in statements
+        if one.period and (bearing := subject.bearing(one))
+        if (level := _retention_level(one)) > NOT_STATED or subject.is_covered_by(one)
+    ]
+
+    def rank(pair: tuple[Bearing, Fact]) -> tuple[float, ...]:
+        bearing, fact = pair
+        assert fact.statement
+        is_exact = fact.value in ("stated", "indefinite")
+        return bearing, is_exact, fact.level, -plainest_first(fact.statement)
+
+    return max(periods, key=rank)[1] if periods else Fact()
+
+
+def _retention_level(statement: Statement) -> float:
     """Any longer period is worse. "As long as needed" is only just better than silence."""
-    if statement.period != "stated" or statement.days is None:
-        return {"not_stored": GOOD, "indefinite": BAD}.get(statement.period, -0.1)
+    if statement.days is None:
+        return {"not_stored": GOOD, "indefinite": BAD}.get(statement.period or "", -0.1)
     if statement.days > _LONGEST_GOOD_DAYS:
         return PARTLY_BAD * (1 - _LONGEST_GOOD_DAYS / statement.days)
-    if _MINIMUM.search(statement.evidence[0].text):
+    if "at_least" in statement.qualifiers:
         return NOT_STATED
     return GOOD + 0.8 * log1p(statement.days) / log1p(_LONGEST_GOOD_DAYS)
 
 
-def _promise(parameter: Parameter | None) -> Fact:
-    if parameter is None or parameter.value is None or not parameter.evidence:
+def _deletion(subject: Subject, statements: Statements) -> Fact:
+    rights = [one for one in statements if one.act == "delete" and one.concerns_visitors]
+    # Deleting an account deletes the data that hangs on it.
+    whole = [s for s in rights if s.does and (subject.is_covered_by(s) or "account" in s.data)]
+    denials = [_Candidate(subject.bearing(one), one) for one in rights if not one.does]
+    denial = _best(denials)
+    if denial and (not whole or denial.bearing > Bearing.GENERAL):
+        return Fact(False, BAD, denial.statement)
+    return Fact(True, GOOD, min(whole, key=plainest_first)) if whole else Fact()
+
+
+def _notice(subject: Subject, statements: Statements) -> Fact:
+    """ "Without notice" outweighs mere posting, and a message outweighs that."""
+    notices = [one for one in statements if one.act == "notify" and one.concerns_visitors]
+    if not notices:
         return Fact()
-    return Fact(GOOD if parameter.value else BAD, parameter.evidence[0])
+    first = min(
+        notices,
+        key=lambda s: (not (s.does and "personal" in s.qualifiers), s.does, plainest_first(s)),
+    )
+    return Fact(first.does, GOOD if first.does else BAD, first)
+
+
+def _weighed(subject: Subject, candidates: Iterable[_Candidate], sure: float = 0) -> Fact:
+    """True if the bad thing is done, unless a more specific statement denies it."""
+    done, denied = [], []
+    for candidate in candidates:
+        bearing, statement = candidate
+        if not statement.does:
+            denied += [candidate] * subject.is_covered_by(statement)
+        # What needs a consent follows from this switch only if that is the consent it needs.
+        elif "consent" not in statement.qualifiers or bearing >= Bearing.PURPOSE:
+            done += [candidate] * (statement.probability >= sure)
+    bad, promise = _best(done), _best(denied)
+    if bad and not (promise and promise.bearing > bad.bearing):
+        return Fact(True, BAD, bad.statement)
+    return Fact(False, GOOD, promise.statement) if promise else Fact()
+
+
+def _best(candidates: Iterable[_Candidate]) -> _Candidate | None:
+    bearing = (candidate for candidate in candidates if candidate.bearing)
+    return min(bearing, key=lambda c: (-c.bearing, plainest_first(c.statement)), default=None)
+
+
+def _names_own_data(subject: Subject, statement: Statement) -> bool:
+    return bool((subject.data - TRACKING_DATA) & statement.data.keys())
+
+
+FACTS = {
+    "sold": FactDefinition(
+        _sold,
+        weight=0.35,
+        typical=0.1,
+        limit="never_sold",
+        limit_wording="Never sell my data",
+        topic="whether it is sold",
+        labels={True: "May be sold", False: "Not sold"},
+        is_declared=lambda placement: placement.sale,
+    ),
+    "shared": FactDefinition(
+        _shared,
+        weight=0.2,
+        typical=0.2,
+        limit="never_shared",
+        limit_wording="Never share my data with third parties",
+        topic="who gets it",
+        labels={
+            "others": "Other companies may get it for their own ends",
+            "processors": "Shared with service providers and the like",
+            "no": "Not shared",
+        },
+        routine="processors",
+        is_declared=lambda placement: placement.third_party,
+    ),
+    "advertising": FactDefinition(
+        _advertising,
+        weight=0.1,
+        typical=0.1,
+        limit="no_advertising",
+        limit_wording="Never use my data for advertising",
+        topic="whether it is used for advertising",
+        labels={True: "May be used for advertising", False: "Not used for advertising"},
+        is_declared=lambda placement: placement.advertising,
+    ),
+    "ai_training": FactDefinition(
+        _ai_training,
+        weight=0.2,
+        typical=0.05,
+        limit="no_ai_training",
+        limit_wording="Never train AI on my data",
+        topic="whether it trains AI",
+        labels={True: "May be used to train AI", False: "Not used to train AI"},
+        is_declared=lambda placement: "ai_training" in placement.risks,
+    ),
+    "retention": FactDefinition(
+        _retention,
+        weight=0.25,
+        typical=0.05,
+        limit="limited_retention",
+        limit_wording="Keep my data for a limited time only",
+        topic="how long it is kept",
+        labels={
+            "not_stored": "Not stored",
+            "stated": "Kept for {period}",
+            "limited": "Kept as long as needed",
+            "indefinite": "May be kept indefinitely",
+        },
+        routine="limited",
+    ),
+    "deletion": FactDefinition(
+        _deletion,
+        weight=0.15,
+        typical=0,
+        limit="can_delete",
+        limit_wording="Let me delete my data",
+        topic="whether you can delete it",
+        labels={True: "You can have it deleted", False: "You cannot have it deleted"},
+    ),
+    "notice": FactDefinition(
+        _notice,
+        weight=0.05,
+        typical=0.05,
+        limit="told_of_changes",
+        limit_wording="Tell me when the policy changes",
+        topic="whether you are told of changes",
+        labels={True: "Changes are announced", False: "The policy can change without notice"},
+    ),
+}
+NO_FACTS: Facts = dict.fromkeys(FACTS, Fact())

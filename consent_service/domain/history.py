@@ -68,9 +68,10 @@ def past_choices(
         current = by_revision[site.revision].get(setting)
         if current is None or current.placement.necessary:
             continue
-        if choice.revision not in by_revision:
-            by_revision[choice.revision] = terms_under(site, choice.revision)
-        then = by_revision[choice.revision][setting]
+        revision = site.baselines.get((setting, choice.revision), choice.revision)
+        if revision not in by_revision:
+            by_revision[revision] = terms_under(site, revision)
+        then = by_revision[revision][setting]
         lapse = _lapse(site, choice, then, current, preferences)
         yield PastChoice(site, choice, then, lapse)
 

@@ -3,20 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from consent_service.domain.facts import NOT_STATED
+from consent_service.domain.facts import FACTS, NOT_STATED
+from consent_service.domain.quotes import excerpt
 from consent_service.domain.settings import Quote
 from consent_service.domain.terms import Terms
 
 # Each needs its fact to be stated and good.
-FACT_LIMITS = {
-    "never_sold": "sold",
-    "never_shared": "shared",
-    "no_advertising": "advertising",
-    "limited_retention": "retention",
-    "can_delete": "deletion",
-    "told_of_changes": "notice",
-}
-# Any yes-or-no parameter gives two more, such as `no_ai_training`.
+FACT_LIMITS = {definition.limit: name for name, definition in FACTS.items()}
+# Any yes-or-no parameter gives two more, such as `no_data_sale`.
 _PARAMETER_PREFIXES = {"no": False, "needs": True}
 
 
@@ -25,6 +19,7 @@ class Breach:
     limit: str
     by_setting: bool = False  # the setting itself is what the limit rules out
     silent: bool = False  # the policy does not say
+    unread: bool = False  # nor could it be read
     quote: Quote | None = None  # where the setting's own quotes do not hold it
 
 
@@ -37,20 +32,24 @@ def breach(limit: str, terms: Terms) -> Breach | None:
     """Not stated fails a limit."""
     if limit not in FACT_LIMITS:
         return _parameter_breach(limit, terms)
-    placed = terms.placement
-    itself = {"sold": placed.sale, "shared": placed.third_party, "advertising": placed.advertising}
-    level = terms.facts[FACT_LIMITS[limit]].level
-    if level <= NOT_STATED and itself.get(FACT_LIMITS[limit]):
+    name = FACT_LIMITS[limit]
+    if FACTS[name].is_declared(terms.placement):
         return Breach(limit, by_setting=True)
-    return Breach(limit, silent=level == NOT_STATED) if level >= NOT_STATED else None
+    fact = terms.facts[name]
+    if fact.value is None:
+        return _by_silence(limit, terms)
+    return Breach(limit) if fact.level >= NOT_STATED else None
+
+
+def _by_silence(limit: str, terms: Terms) -> Breach:
+    return Breach(limit, silent=True, unread=terms.policy_status == "unread")
 
 
 def _parameter_breach(limit: str, terms: Terms) -> Breach | None:
     prefix, _, name = limit.partition("_")
-    parameter = (terms.parameters or {}).get(name)
+    parameter = terms.parameters.get(name)
     if parameter is None or parameter.value is None:
-        return Breach(limit, silent=True)
+        return _by_silence(limit, terms)
     if bool(parameter.value) == _PARAMETER_PREFIXES[prefix]:
         return None
-    quotes = (Quote(found.text, found.start, found.end, name) for found in parameter.evidence)
-    return Breach(limit, quote=next(quotes, None))
+    return Breach(limit, quote=next((excerpt(one, name) for one in parameter.evidence), None))

@@ -1,41 +1,60 @@
 """What a setting is really about. Its wording counts as much as its declared category."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-from consent_service.domain import vocabulary
 from consent_service.domain.settings import Setting
-from consent_service.domain.vocabulary import plain_words
+from consent_service.domain.spelling import plain_words
+from policy_analysis.statements.vendors import find_vendors
+from policy_analysis.taxonomy import DATA
+from policy_analysis.wording import data_field_tags, purpose_tags
 
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]
-
-# Cosine similarity to an example purpose; unrelated phrases stay under about 0.35.
-_ALIKE = 0.55
-# A purpose's title runs to a colon, the end of a sentence, or what it says that it remembers.
-_TITLE_END = re.compile(
-    r"[:;(]|\.\s|\b(?:whether|including|such as)\b|"
-    r"\b(?:choice|consent|preference)s? (?:about|for|on|to)\b",
-    re.IGNORECASE,
+# The purposes of each category, the usual one first.
+CATEGORIES = {
+    "necessary": ("service", "security"),
+    "functional": ("preferences", "service", "embedding", "security"),
+    "analytics": ("statistics", "research"),
+    "personalization": ("personalization",),
+    "advertising": ("advertising", "marketing"),
+}
+_RISKS = {
+    "health": "sensitive:health",
+    "financial": "sensitive:finances",
+    "government_id": "sensitive:identity",
+    "biometric": "sensitive:identity",
+    "beliefs": "sensitive:beliefs",
+    "origin": "sensitive:origin",
+    "sex_life": "sensitive:sex life",
+    "criminal_record": "sensitive:criminal record",
+    "secrets": "sensitive:secrets",
+    "audio": "sensitive:voice",
+    "address_book": "sensitive:contacts",
+    "precise_location": "precise_location",
+}
+_LIKELY, _SURE = 0.5, 0.9
+_POSSIBLE = 0.12  # enough for a data field to count as risky
+_HARMLESS = 0.7  # how sure its kind must be for it not to
+_NECESSARY = re.compile(r"(?:strictly )?(?:necessary|essential|required)(?: cookies)?")
+_FIRST_PARTY = re.compile(
+    r"(?:first|1st) ?party|us|we|self|internal|(?:this|our|the) (?:web)?site|controller"
 )
-_ITALIAN_AD = re.compile(r"\bad(?= [aeiouh])", re.IGNORECASE)  # "to", before a vowel
-_EXAMPLES = [
-    (category, example)
-    for category, examples in vocabulary.EXAMPLE_PURPOSES.items()
-    for example in examples
-]
+_TITLE_END = re.compile(r"[:.;](?:\s|$)")
+
+Tags = Mapping[str, float]
 
 
 @dataclass(frozen=True)
 class Placement:
-    category: str | None  # one of the five with a meaning, or None when nothing fits
+    category: str | None  # one of CATEGORIES, or None when nothing fits
+    purposes: frozenset[str]  # in the taxonomy's words, as are the kinds of data
+    data: Mapping[str, frozenset[str]]  # by data field; "" stands for data left unnamed
+    vendors: tuple[str, ...]
     sale: bool
     third_party: bool
     # What this person must have allowed elsewhere before the model may allow the setting.
     risks: frozenset[str]
+    guessed: bool  # the category is unsure, and nobody has confirmed it
 
     @property
     def necessary(self) -> bool:
@@ -46,29 +65,54 @@ class Placement:
         return self.category == "advertising"
 
 
-def place(setting: Setting, embed: Embed) -> Placement:
-    wording = _wording(setting)
-    category = _category(setting, wording, embed)
-    sale = setting.sale or _names_sale(setting, wording)
+def place(setting: Setting) -> Placement:
+    worded, labels = purpose_tags(setting.purpose), _label_tags(setting)
+    names = f"{setting.id}; {setting.subcategory}; {setting.purpose}; {setting.recipient}"
+    vendors = find_vendors(names) or find_vendors(plain_words(setting.id), any_case=True)
+    category = _category(setting, worded, labels)
+    unclear = worded.get("unclear", 0) >= _LIKELY and not vendors and category != "necessary"
+    guessed = not setting.confirmed and (setting.unconfirmed or category is None or unclear)
+    sale = setting.sale or _affirms("sell", worded, labels)
     third_party = (
         sale
-        or not vocabulary.FIRST_PARTY.match(plain_words(setting.recipient))
-        or bool(vocabulary.SHARING.search(wording))
+        or not _FIRST_PARTY.fullmatch(plain_words(setting.recipient))
+        or _affirms("others", worded, labels)
     )
-    risks = _data_risks(setting)
+    risks = _data_risks(setting, worded)
     if category == "advertising":
         # A yes to the site's own newsletter says nothing of other companies' advertising.
         risks |= {"advertising", "advertising:third_party"} if third_party else {"advertising"}
     if sale:
         risks.add("sale")
-    if category is None or setting.unconfirmed:
+    if _affirms("train", worded, labels):
+        risks.add("ai_training")
+    if guessed or category is None:
         risks.add(f"unplaced:{plain_words(setting.category)}")
-    return Placement(category, sale, third_party, frozenset(risks))
+    data = {field: _kinds(data_field_tags(field)) for field in setting.data_fields}
+    return Placement(
+        category,
+        _purposes(category, worded),
+        data or {"": _kinds(worded)},
+        vendors,
+        sale,
+        third_party,
+        frozenset(risks),
+        guessed,
+    )
 
 
-def category_by_wording(text: str, embed: Embed) -> str | None:
-    """The category that `text` names or resembles. Never `necessary`: that must be declared."""
-    return _named_category(plain_words(text)) or _nearest_category(text, embed)
+def category_of(wording: str, least: float = _LIKELY) -> str | None:
+    """The category that a text names. Never `necessary`: that must be declared."""
+    return _likeliest_category(purpose_tags(wording), least)
+
+
+def is_necessary(category: str) -> bool:
+    words = plain_words(category)
+    if words in CATEGORIES or _NECESSARY.fullmatch(words):
+        return bool(_NECESSARY.fullmatch(words))
+    tags = purpose_tags(category)
+    is_bare_name = len(words.split()) <= 4 and _likeliest_category(tags, _POSSIBLE) == "functional"
+    return is_bare_name and tags.get("necessary", 0) >= _SURE
 
 
 def wrongly_necessary(setting: Setting) -> bool:
@@ -77,67 +121,77 @@ def wrongly_necessary(setting: Setting) -> bool:
     Its id, subcategory and title say what it is. A description may mention advertising, as that
     of the cookie that holds a person's choices does.
     """
-    if not _declared_necessary(setting):
+    if not is_necessary(setting.category):
         return False
-    title = _ITALIAN_AD.sub("", _TITLE_END.split(setting.purpose)[0])
-    names, affirmed = (
-        vocabulary.DISCLAIMED.sub("", _wording(each))
-        for each in (replace(setting, purpose=title), setting)
+    title, labels = purpose_tags(_TITLE_END.split(setting.purpose)[0]), _label_tags(setting)
+    return (
+        setting.sale
+        or _affirms("sell", purpose_tags(setting.purpose), labels)
+        or any(_affirms(purpose, title, labels) for purpose in CATEGORIES["advertising"])
     )
-    return setting.sale or _names_sale(setting, affirmed) or _named_category(names) == "advertising"
 
 
-def _declared_necessary(setting: Setting) -> bool:
-    return bool(vocabulary.NECESSARY.match(plain_words(setting.category)))
+def _label_tags(setting: Setting) -> list[Tags]:
+    """Of its id and categories, where those are words."""
+    labels = map(plain_words, (setting.id, setting.category, setting.subcategory))
+    return [purpose_tags(label) for label in labels if re.fullmatch(r"\D{3,}", label)]
 
 
-def _wording(setting: Setting) -> str:
-    parts = (setting.id, setting.category, setting.subcategory, setting.purpose, setting.recipient)
-    return "; ".join(map(plain_words, parts))
+def _affirms(tag: str, worded: Tags, labels: list[Tags]) -> bool:
+    """A bare label has less to go on than a purpose has, so it must be surer."""
+    return worded.get(tag, 0) >= _LIKELY or any(one.get(tag, 0) >= _SURE for one in labels)
 
 
-def _names_sale(setting: Setting, wording: str) -> bool:
-    labels = {plain_words(label) for label in (setting.id, setting.category, setting.subcategory)}
-    return "sale" in labels or bool(vocabulary.SALE.search(wording))
-
-
-def _category(setting: Setting, wording: str, embed: Embed) -> str | None:
-    if _declared_necessary(setting):
+def _category(setting: Setting, worded: Tags, labels: list[Tags]) -> str | None:
+    if is_necessary(setting.category):
         return "necessary"
-    named, nearest = _named_category(wording), _nearest_category(setting.purpose, embed)
-    if "advertising" in (named, nearest):
+    name = plain_words(setting.category)
+    declared = name if name in CATEGORIES else category_of(setting.category, _SURE)
+    if setting.confirmed and declared:
+        return declared
+    if any(_affirms(purpose, worded, labels) for purpose in CATEGORIES["advertising"]):
         return "advertising"
-    declared = _named_category(plain_words(setting.category))
-    # Words such as "feature" and "account" are too common to vouch for a purpose by themselves.
-    return declared or (nearest if named == "functional" else named or nearest)
+    return declared or _likeliest_category(worded, _HARMLESS)
 
 
-def _named_category(words: str) -> str | None:
-    return next(
-        (name for name, found in vocabulary.CATEGORIES.items() if found.search(words)), None
-    )
-
-
-def _nearest_category(text: str, embed: Embed) -> str | None:
-    vectors = embed([text, *(example for _, example in _EXAMPLES)])
-    similarity = vectors[1:] @ vectors[0]
-    return _EXAMPLES[similarity.argmax()][0] if similarity.max() >= _ALIKE else None
-
-
-def _data_risks(setting: Setting) -> set[str]:
-    labels = (*setting.data_fields, setting.purpose, setting.category, setting.subcategory)
-    texts = [plain_words(label) for label in labels]
-    risks = {
-        f"sensitive:{kind}"
-        for kind, found in vocabulary.SENSITIVE.items()
-        if any(map(found.search, texts))
+def _likeliest_category(tags: Tags, least: float) -> str | None:
+    """Of several that are likely, the one that people mind most."""
+    chances = {
+        category: max(tags.get(purpose, 0) for purpose in CATEGORIES[category])
+        for category in ("advertising", "analytics", "personalization", "functional")
     }
+    best = max(chances, key=lambda category: min(chances[category], max(least, _LIKELY)))
+    return best if chances[best] >= least else None
+
+
+def _purposes(category: str | None, worded: Tags) -> frozenset[str]:
+    possible = CATEGORIES.get(category or "", ())
+    named = [purpose for purpose in possible if worded.get(purpose, 0) >= _LIKELY]
+    if "statistics" in named:  # it may be for improving the site, but surveys are no part of it
+        named = ["statistics"]
+    return frozenset(named or possible[:1])
+
+
+def _kinds(tags: Tags) -> frozenset[str]:
+    return frozenset(kind for kind in DATA if tags.get(kind, 0) >= _LIKELY) - {"other_data"}
+
+
+def _data_risks(setting: Setting, worded: Tags) -> set[str]:
+    fields = {field: data_field_tags(field) for field in setting.data_fields}
+    risks = _risks_in(worded, _LIKELY)
+    # The fields say how exact a location is; the purpose speaks only where they name no place.
+    if any("location" in _kinds(tags) for tags in fields.values()):
+        risks.discard("precise_location")
+    for field, tags in fields.items():
+        own = _risks_in(tags, _LIKELY) or _risks_in(tags, _POSSIBLE)
+        if not own and max(tags.get(kind, 0) for kind in DATA) < _HARMLESS:
+            own = {f"unplaced:{plain_words(field)}"}
+        risks |= own
     if setting.sensitive and not risks:
         risks.add("sensitive:other")
-    # The fields say how exact a location is; the purpose speaks only where they name no place.
-    fields = texts[: len(setting.data_fields)]
-    speaking = fields if any(map(vocabulary.DATA_TYPES["location"].search, fields)) else texts
-    located = filter(vocabulary.LOCATION.search, speaking)
-    if any(vocabulary.PRECISE.search(t) or not vocabulary.COARSE.search(t) for t in located):
-        risks.add("precise_location")
     return risks
+
+
+def _risks_in(tags: Tags, least: float) -> set[str]:
+    risks = {risk for tag, risk in _RISKS.items() if tags.get(tag, 0) >= least}
+    return risks or ({"sensitive:other"} if tags.get("sensitive", 0) >= least else set())

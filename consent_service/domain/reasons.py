@@ -4,7 +4,8 @@ import sys
 from functools import lru_cache
 
 from consent_service.domain.estimates import Estimate
-from consent_service.domain.fact_wording import WORDING, listed
+from consent_service.domain.fact_labels import listed
+from consent_service.domain.facts import FACTS
 from consent_service.domain.history import Lapse
 from consent_service.domain.personal_limits import Breach
 from consent_service.domain.terms import Terms
@@ -21,21 +22,14 @@ OPTED_OUT = {
 REFUSED_THE_SAME = "You said no when asked the same thing before."
 CHOSEN = {"allow": "You allowed this yourself.", "deny": "You refused this yourself."}
 
-LIMIT_WORDING = {
-    "never_sold": "Never sell my data",
-    "never_shared": "Never share my data with third parties",
-    "no_advertising": "Never use my data for advertising",
-    "limited_retention": "Keep my data for a limited time only",
-    "can_delete": "Let me delete my data",
-    "told_of_changes": "Tell me when the policy changes",
-    "no_ai_training": "Never train AI on my data",
-}
+LIMIT_WORDING = {fact.limit: fact.limit_wording for fact in FACTS.values()}
 _RISK_WORDING = {
     "advertising": "advertising",
     "sale": "a sale of data",
+    "ai_training": "training AI",
     "precise_location": "precise location",
     "sensitive": "sensitive data",
-    "unplaced": "a purpose we cannot place",
+    "unplaced": "wording we cannot place",
 }
 _CATEGORY_WORDING = {"functional": "optional features"}
 _ON_BALANCE = ("On balance, you would probably refuse.", "On balance, you would probably allow.")
@@ -44,7 +38,7 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 
 def of_lapse(lapse: Lapse) -> str:
     if lapse.cause == "policy":
-        topics = listed([WORDING[fact].topic for fact in lapse.names])
+        topics = listed([FACTS[fact].topic for fact in lapse.names])
         return (
             f"You allowed this, but the policy has since become worse on {topics}. Please review."
         )
@@ -56,6 +50,8 @@ def of_lapse(lapse: Lapse) -> str:
 def of_breach(breach: Breach) -> str:
     if breach.by_setting:
         return f"This setting goes against your limit {_limit(breach.limit)}."
+    if breach.unread:
+        return f"Your limit {_limit(breach.limit)} needs a promise, and we could read none."
     if breach.silent:
         return f"Your limit {_limit(breach.limit)} needs a promise, and that is not stated."
     return f"The policy fails your limit {_limit(breach.limit)}."
@@ -110,7 +106,7 @@ def _of_term(reason: Reason, terms: Terms, data_field: str) -> str | None:
             return f"People who answer surveys as you do tend to {do} this."
         case "population":
             return f"People tend to {do} settings like this."
-        case fact if fact in WORDING:  # the setting's summary goes on to say which
+        case fact if fact in FACTS:  # the setting's summary goes on to say which
             return f"What the policy says counts {'for' if allowing else 'against'} it."
     return None
 

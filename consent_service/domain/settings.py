@@ -8,6 +8,7 @@ from consent_service.domain.spelling import spelling
 
 Decision = Literal["allow", "deny"]
 OptOut = Literal["sale", "sharing", "targeted_advertising"]  # under a US state's law
+PolicyStatus = Literal["ok", "none", "unread"]
 Source = Literal["necessary", "rule", "choice", "preference", "model"]
 
 
@@ -23,6 +24,8 @@ class Setting:
     sensitive: bool = False
     # The category was guessed on import; the setting counts as risky until someone confirms it.
     unconfirmed: bool = False
+    # An operator has confirmed the category, so it stands whatever the wording suggests.
+    confirmed: bool = False
     # What a consent platform's format must remember to write its reply; plain JSON.
     platform: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
@@ -62,3 +65,4 @@ class Recommendation:
     review: bool
     reasons: tuple[str, ...]
     evidence: tuple[Quote, ...]
+    facts: Mapping[str, bool | str | int | None] = field(default_factory=dict, hash=False)

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from consent_service.domain.placement import Embed
 from consent_service.domain.terms import Terms
-from recommender import Item, Model, Prepared
+from recommender import Embed, Item, Model, Prepared
 
 
 @dataclass(frozen=True, eq=False)

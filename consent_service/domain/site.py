@@ -24,6 +24,8 @@ class Site:
     # When a setting last came to cover more than it did; an earlier allow does not extend to that.
     widened_at: Mapping[str, datetime] = field(default_factory=dict, compare=False)
     former: tuple[FormerSetting, ...] = field(default=(), compare=False)  # oldest first
+    # By setting and the revision of a choice, the revision that it is held against instead.
+    baselines: Mapping[tuple[str, int | None], int] = field(default_factory=dict, compare=False)
 
     @cached_property
     def uses(self) -> dict[str, Use]:

@@ -24,6 +24,13 @@ def spelling(text: str) -> str:
     return "".join(_words(text)).casefold()
 
 
+def plain_words(text: str) -> str:
+    """Lower case without accents, with identifiers such as `adPersonalization` split into words."""
+    text = regex.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return regex.sub(r"[\s_/-]+", " ", text.casefold().replace("e-mail", "email")).strip()
+
+
 def is_correction(old: str, new: str) -> bool:
     """Whether `new` only mends typos in `old`: slips within words, or a missing small word."""
     if spelling(old) == spelling(new):

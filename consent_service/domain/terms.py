@@ -1,28 +1,21 @@
 """A setting under one revision of its site's policy: all of the advice that is not personal."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from math import prod
 
-from consent_service.domain.fact_wording import NO_POLICY, describe_facts
-from consent_service.domain.facts import NO_FACTS, NOT_STATED, Facts, facts_about, stated_use
+import recommender
+from consent_service.domain.bearing import Subject
+from consent_service.domain.fact_labels import fact_labels
+from consent_service.domain.facts import FACTS, NO_FACTS, NOT_STATED, Fact, Facts, facts_about
 from consent_service.domain.placement import Placement
-from consent_service.domain.settings import Quote, Setting, Use, use_of
-from policy_analysis.analysis import Analysis, Evidence, Parameter
-from recommender import FACTS, Item
+from consent_service.domain.quotes import choose_quotes, own_passages
+from consent_service.domain.settings import PolicyStatus, Quote, Setting, Use, use_of
+from policy_analysis.analysis import Analysis, Parameter, Statement
 
-# The share of the way from the threshold to certainty that each fact, at its worst, adds.
-_FACT_WEIGHTS = {
-    "sold": 0.35,
-    "shared": 0.1,
-    "advertising": 0.1,
-    "retention": 0.25,
-    "deletion": 0.15,
-    "notice": 0.05,
-}
 _CAUTION_WEIGHT = 0.9
-_ENOUGH_QUOTES = 3
+_NOTICEABLE = 0.005  # of a level: 12 months are no worse than 360 days
 
 
 @dataclass(frozen=True)
@@ -30,8 +23,9 @@ class Terms:
     setting: Setting
     placement: Placement
     field_facts: Mapping[str, Facts]  # by data field
-    stated_use: Evidence | None = None
-    parameters: Mapping[str, Parameter] | None = None  # None with no policy
+    policy_status: PolicyStatus = "ok"
+    quotes: tuple[Quote, ...] = ()  # best first
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
 
     @cached_property
     def use(self) -> Use:
@@ -46,45 +40,48 @@ class Terms:
         }
 
     @cached_property
-    def quotes(self) -> tuple[Quote, ...]:
-        """All that counts against the setting, then a few others. Each sentence stands once."""
-        against = [(name, f.evidence) for name, f in self.facts.items() if f.level > NOT_STATED]
-        others = [("use", self.stated_use), *((name, f.evidence) for name, f in self.facts.items())]
-        quotes: dict[Evidence, Quote] = {}
-        for place, (name, found) in enumerate(against + others):
-            if found and (place < len(against) or len(quotes) < _ENOUGH_QUOTES):
-                quotes.setdefault(found, Quote(found.text, found.start, found.end, name))
-        return tuple(quotes.values())
+    def values(self) -> dict[str, bool | str | int | None]:
+        values = {name: fact.value for name, fact in self.facts.items()}
+        return {**values, "retention_days": self.facts["retention"].days}
 
     @cached_property
     def summary(self) -> tuple[str, ...]:
-        """What the policy says of the setting's data, in plain words."""
-        return describe_facts(self.facts) if self.parameters is not None else (NO_POLICY,)
+        """What the policy says of the setting's data, as short labels."""
+        return fact_labels(self.facts, self.policy_status)
 
     @cached_property
-    def _doubt(self) -> float:
-        return 0.5 * prod(1 - _FACT_WEIGHTS[n] * max(f.level, 0) for n, f in self.facts.items())
+    def costly_facts(self) -> list[str]:
+        """Those that the policy states, and that count against the setting."""
+        return [n for n, fact in self.facts.items() if min(fact.level, self.cost(n, fact)) > 0]
+
+    def cost(self, name: str, fact: Fact) -> float:
+        """Its level, save that what the setting declares is free, and silence is not."""
+        definition = FACTS[name]
+        if definition.is_declared(self.placement):
+            return NOT_STATED
+        return fact.level if fact.level < NOT_STATED else max(fact.level, definition.typical)
 
     def threshold(self, caution: float) -> float:
         """One half, raised by bad facts and by the person's caution."""
-        return 1 - self._doubt * (1 - _CAUTION_WEIGHT * caution)
+        return 1 - self._margin * (1 - _CAUTION_WEIGHT * caution)
 
     def worse_than(self, earlier: "Terms") -> list[str]:
         """The facts that have moved toward bad for some data field."""
         return [
             name
-            for name in FACTS
-            if any(
-                facts[name].level > earlier.field_facts[data_field][name].level
+            for name, definition in FACTS.items()
+            if not definition.is_declared(self.placement)
+            and any(
+                _is_worse(facts[name], earlier.field_facts[data_field][name], definition.routine)
                 for data_field, facts in self.field_facts.items()
             )
         ]
 
-    def items(self, site: str) -> list[Item]:
+    def items(self, site: str) -> list[recommender.Item]:
         """The model's rows: one for each data field."""
         setting, placement = self.setting, self.placement
         return [
-            Item(
+            recommender.Item(
                 purpose=setting.purpose,
                 data_field=data_field,
                 site=site,
@@ -92,36 +89,55 @@ class Terms:
                 subcategory=setting.subcategory,
                 recipient="third_party" if placement.third_party else "first_party",
                 sensitive=setting.sensitive,
-                facts={name: fact.level for name, fact in facts.items()},
+                facts={name: self.cost(name, facts[name]) for name in recommender.FACTS},
             )
             for data_field, facts in self.field_facts.items()
         ]
+
+    @cached_property
+    def _margin(self) -> float:
+        costs = {name: max(self.cost(name, fact), 0) for name, fact in self.facts.items()}
+        return 0.5 * prod(1 - FACTS[name].weight * cost for name, cost in costs.items())
 
 
 class PolicyReader:
     """Gives settings their terms under one policy, or under none."""
 
-    def __init__(self, analysis: Analysis | None) -> None:
+    def __init__(self, analysis: Analysis | None, has_policy: bool = False) -> None:
+        """`has_policy` tells a policy that could not be had from none at all."""
         self._analysis = analysis
-        # Sites repeat a few data fields and categories over up to thousands of settings.
-        self._read: dict[tuple[str, str | None], tuple[Facts, Evidence | None]] = {}
+        self.status: PolicyStatus = "unread" if analysis or has_policy else "none"
+        if analysis and analysis.status == "ok":
+            self.status = "ok"
+        statements = analysis.statements if analysis else ()
+
+        # Sites repeat a few purposes and kinds of data over up to thousands of settings.
+        @cache
+        def facts(subject: Subject) -> Facts:
+            return facts_about(subject, statements)
+
+        @cache
+        def passages(*subjects: Subject) -> list[Statement]:
+            return own_passages(subjects, statements)
+
+        self._facts, self._passages = facts, passages
 
     def terms(self, setting: Setting, placement: Placement) -> Terms:
-        read = {
-            name: self._about(name, placement.category) for name in setting.data_fields or ("",)
+        analysis = self._analysis
+        if analysis is None or self.status != "ok":
+            return Terms(setting, placement, dict.fromkeys(placement.data, NO_FACTS), self.status)
+        subjects = {
+            data_field: Subject(placement.purposes, kinds, placement.vendors)
+            for data_field, kinds in placement.data.items()
         }
-        return Terms(
-            setting,
-            placement,
-            {name: facts for name, (facts, _) in read.items()},
-            next((use for _, use in read.values() if use), None),
-            self._analysis.parameters if self._analysis else None,
-        )
+        facts = {data_field: self._facts(subject) for data_field, subject in subjects.items()}
+        terms = Terms(setting, placement, facts, parameters=analysis.parameters)
+        passages = self._passages(*subjects.values())
+        quotes = choose_quotes(terms.facts, terms.costly_facts, passages, analysis.text)
+        return replace(terms, quotes=quotes)
 
-    def _about(self, data_field: str, category: str | None) -> tuple[Facts, Evidence | None]:
-        if self._analysis is None:
-            return NO_FACTS, None
-        key = (data_field, category)
-        if key not in self._read:
-            self._read[key] = facts_about(self._analysis, *key), stated_use(self._analysis, *key)
-        return self._read[key]
+
+def _is_worse(now: Fact, then: Fact, routine: object) -> bool:
+    if now.value is None and then.value == routine:
+        return False
+    return now.level > then.level + _NOTICEABLE

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 # In intervals between checks, which are days by default.
 FLAPPING_INTERVALS = 14  # a text that comes back within these is a flip, not a change
@@ -30,6 +30,14 @@ class Sighting:
     at: datetime
 
 
+class Baseline(NamedTuple):
+    """An allow that stood when the policy was read anew is held against the text of that time."""
+
+    setting: str
+    chosen_under: int | None  # a revision
+    revision: int
+
+
 @dataclass(frozen=True)
 class Event:
     type: Literal["policy.changed", "policy.unreachable"]
@@ -46,6 +54,7 @@ class Watch:
     reader: str | None = None  # the extractor, model and selector behind the stored analyses
     latest: Revision | None = None
     followed: int | None = None  # by advice
+    baselines: tuple[Baseline, ...] = ()
     sightings: tuple[Sighting, ...] = ()  # the text now served comes first
     flapping: tuple[int, ...] = ()
     validators: dict[str, Any] | None = None

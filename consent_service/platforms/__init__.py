@@ -1,7 +1,13 @@
 """Consent platforms' catalogues in, and advice out in their own shapes. No I/O happens here."""
 
 from consent_service.platforms.advice import ADVICE_FORMATS, list_switches, write_advice
-from consent_service.platforms.catalogue import CATALOGUE_FORMATS, Catalogue, Guess, read_catalogue
+from consent_service.platforms.catalogue import (
+    CATALOGUE_FORMATS,
+    Catalogue,
+    Guess,
+    guesses_of,
+    read_catalogue,
+)
 from consent_service.platforms.tc_choices import TcStringReader
 from consent_service.platforms.us_strings import UsSignals, read_gpp, read_us_privacy
 
@@ -12,6 +18,7 @@ __all__ = [
     "Guess",
     "TcStringReader",
     "UsSignals",
+    "guesses_of",
     "list_switches",
     "read_catalogue",
     "read_gpp",

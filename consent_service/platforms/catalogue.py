@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from consent_service.domain.placement import Embed, wrongly_necessary
+from consent_service.domain.placement import category_of, place, wrongly_necessary
 from consent_service.domain.settings import Setting
 from consent_service.errors import InvalidError
 from consent_service.limits import SETTINGS_PER_SITE
@@ -20,7 +20,6 @@ from consent_service.platforms.formats import (
     onetrust,
     vendor_list,
 )
-from consent_service.platforms.guessing import guess_category
 from consent_service.platforms.node import Node
 from consent_service.platforms.purposes import UNKNOWN, categories_of
 
@@ -35,6 +34,8 @@ _READERS: dict[str, Callable[[Node], list[Setting]]] = {
     "dpv": dpv.read,
 }
 CATALOGUE_FORMATS = tuple(_READERS)
+# A guess is shown for correction and stays risky until then, so it need not be likely.
+_WORTH_A_GUESS = 0.15
 _OURS = ("name", "policy_url", "corrections")
 _CORRECTABLE: dict[str, Callable[[Node], Any]] = {
     "purpose": Node.name,
@@ -53,7 +54,7 @@ _REFILINGS: tuple[dict[str, Any], ...] = (
 
 @dataclass(frozen=True)
 class Guess:
-    """A purpose that no familiar name placed. Its setting counts as risky until corrected."""
+    """A purpose that was not placed with confidence. Its setting is risky until confirmed."""
 
     setting: str
     wording: str
@@ -68,27 +69,40 @@ class Catalogue:
     guesses: tuple[Guess, ...]
 
 
-def read_catalogue(format: str, body: Any, embed: Embed) -> Catalogue:
+def read_catalogue(format: str, body: Any) -> Catalogue:
     """`body` is the platform's configuration, bare or under `config`.
 
     Beside it may stand `name`, `policy_url` and `corrections`: {setting: {field: value}}.
     """
     root = Node(body)
     settings = _corrected(_READERS[format](_configuration(root)), root.get("corrections"))
-    guesses = []
     for setting in settings.values():
         _refuse_locked_advertising(setting)
         if setting.category == UNKNOWN:
-            wording = ": ".join(filter(None, (setting.subcategory, setting.purpose)))
-            category = guess_category(wording, embed)
-            guesses.append(Guess(setting.id, wording, category))
-            settings[setting.id] = replace(setting, category=category, unconfirmed=True)
+            settings[setting.id] = replace(setting, category=_guessed(setting), unconfirmed=True)
     return Catalogue(
         name=root.get("name").wording() or None,
         policy_url=root.get("policy_url").text() or None,
         settings=tuple(settings.values()),
-        guesses=tuple(guesses),
+        guesses=guesses_of(settings.values()),
     )
+
+
+def guesses_of(settings: Iterable[Setting]) -> tuple[Guess, ...]:
+    """The settings whose category is unsure, for an operator to confirm."""
+    return tuple(
+        Guess(setting.id, _wording(setting), placed.category or _guessed(setting))
+        for setting in settings
+        if (placed := place(setting)).guessed
+    )
+
+
+def _guessed(setting: Setting) -> str:
+    return category_of(_wording(setting), _WORTH_A_GUESS) or UNKNOWN
+
+
+def _wording(setting: Setting) -> str:
+    return ": ".join(filter(None, (setting.subcategory, setting.purpose)))
 
 
 def _configuration(root: Node) -> Node:
@@ -118,7 +132,7 @@ def _corrected(read: list[Setting], corrections: Node) -> dict[str, Setting]:
             raise correction.error(f"Must be an object with any of {', '.join(_CORRECTABLE)}.")
         changes = {field: _CORRECTABLE[field](value) for field, value in correction.named()}
         was_advertising = settings[name].category == "advertising"
-        settings[name] = replace(settings[name], **changes)
+        settings[name] = replace(settings[name], **changes, confirmed="category" in changes)
         if was_advertising and "necessary" in categories_of(settings[name]):
             raise correction.error("This is advertising, which cannot be necessary.")
     return settings

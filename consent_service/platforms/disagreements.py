@@ -1,42 +1,24 @@
-"""Where a site's settings and its policy tell different stories.
+"""Where a site's settings and its policy tell different stories."""
 
-"Never mentions" is claimed only when neither the analysis nor a search of the text finds it.
-"""
-
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
-from consent_service.domain import vocabulary
-from consent_service.domain.facts import GOOD, PURPOSES
+from consent_service.domain.placement import CATEGORIES
 from consent_service.domain.terms import Terms
-from consent_service.domain.vocabulary import plain_words
-from policy_analysis.analysis import Analysis, Evidence
+from policy_analysis.analysis import Analysis, Evidence, Statement
+from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE, plainest_first
 
 Kind = Literal["not_mentioned", "contradicted", "no_setting"]
-_Finding = tuple[Kind, str, Evidence | None]
+_Finding = tuple[Kind, str, Statement | None]
 
-# Data that people mind about: its name, how a setting asks for it, and how a policy mentions it.
+# Data that people mind about, and its kinds.
 _DATA = {
-    "location": ("location", vocabulary.LOCATION, r"locations?\b|geo ?(?:loc|graph)|gps\b"),
-    "contact": (
-        "contact details",
-        re.compile(r"\b(?:e ?mail|phone|contact|postal address)"),
-        r"e ?mail address|phone|contact (?:detail|info|data)|postal|your e ?mail",
-    ),
-    "financial": (
-        "financial data",
-        vocabulary.SENSITIVE["finances"],
-        r"financ|bank|credit|payment",
-    ),
-    "health": ("health data", vocabulary.SENSITIVE["health"], r"health|medical|fitness"),
-    "personal_identifier": (
-        "identity documents or biometrics",
-        vocabulary.SENSITIVE["identity"],
-        r"passport|social security|government|biometric|fingerprint|facial",
-    ),
+    "location": {"precise_location", "location"},
+    "contact details": {"email", "phone", "address", "contact"},
+    "financial data": {"financial"},
+    "health data": {"health"},
+    "identity documents or biometrics": {"government_id", "biometric"},
 }
 _CHECKED_PURPOSES = ("advertising", "analytics", "personalization")
 
@@ -50,74 +32,78 @@ class Disagreement:
 
 
 def find_disagreements(site: Collection[Terms], analysis: Analysis) -> list[Disagreement]:
-    policy = _Policy(analysis)
+    statements = sorted(
+        (one for one in analysis.statements if one.concerns_visitors), key=plainest_first
+    )
+    of_data = {name: _of_data(name, statements) for name in _DATA}
+    mentioned = {word for one in statements for word in (one.act, *one.purposes, *one.qualifiers)}
     found: dict[tuple[Kind, str], tuple[list[str], dict[Evidence, None]]] = {}
     for terms in site:
-        for kind, message, quote in (*_of_data(terms, policy), *_of_purpose(terms, policy)):
+        asked = set().union(*terms.placement.data.values())
+        findings = [finding for name, finding in of_data.items() if finding and asked & _DATA[name]]
+        for kind, message, statement in (*findings, *_of_purpose(terms, mentioned)):
             settings, quotes = found.setdefault((kind, message), ([], {}))
             settings.append(terms.setting.id)
-            quotes.update({quote: None} if quote else {})
+            quotes.update({statement.evidence[0]: None} if statement else {})
     return [
         *(Disagreement(*key, tuple(ids), tuple(quotes)) for key, (ids, quotes) in found.items()),
-        *_without_setting(site, analysis),
+        *_without_setting(site, statements),
     ]
 
 
-class _Policy:
-    """Answers once what many settings ask."""
-
-    def __init__(self, analysis: Analysis) -> None:
-        self.practices = analysis.practices
-        words = plain_words(analysis.text)
-        self.mentions = cache(lambda pattern: bool(re.search(rf"\b(?:{pattern})", words)))
-
-
-def _of_data(terms: Terms, policy: _Policy) -> Iterator[_Finding]:
-    asked = plain_words("; ".join(terms.setting.data_fields))
-    for data_type, (name, asks, mention) in _DATA.items():
-        if not asks.search(asked):
-            continue
-        said = [practice for practice in policy.practices if practice.data_type == data_type]
-        denials = [p for p in said if p.action == "collect" and not p.performed]
-        if denials and not any(practice.performed for practice in said):
-            message = f"The banner asks for {name}; the policy says it is not collected."
-            yield "contradicted", message, denials[0].evidence[0]
-        elif not policy.mentions(mention) and not any(
-            asks.search(plain_words(p.evidence[0].text)) for p in said
-        ):
-            message = f"The banner asks for {name}; the policy never mentions it."
-            yield "not_mentioned", message, None
+def _of_data(name: str, statements: Sequence[Statement]) -> _Finding | None:
+    said = [one for one in statements if _DATA[name] & one.data.keys()]
+    if not said:
+        return "not_mentioned", f"The banner asks for {name}; the policy never mentions it.", None
+    denials = [one for one in said if one.act == "collect" and not one.does]
+    if denials and not any(one.does for one in said):
+        message = f"The banner asks for {name}; the policy says it is not collected."
+        return "contradicted", message, denials[0]
+    return None
 
 
-def _of_purpose(terms: Terms, policy: _Policy) -> Iterator[_Finding]:
+def _of_purpose(terms: Terms, mentioned: set[str]) -> Iterator[_Finding]:
     placed = terms.placement
-    for fact, asked, what, denial in (
-        ("sold", placed.sale, "to sell data", "it is not sold"),
-        ("shared", placed.third_party, "to share data with third parties", "it is not shared"),
-        ("advertising", placed.advertising, "to use data for advertising", "it is not so used"),
+    for name, asked, promise, what, denial in (
+        ("sold", placed.sale, False, "to sell data", "it is not sold"),
+        (
+            "shared",
+            placed.third_party,
+            "no",
+            "to share data with third parties",
+            "it is not shared",
+        ),
+        (
+            "advertising",
+            placed.advertising,
+            False,
+            "to use data for advertising",
+            "it is not so used",
+        ),
     ):
-        if asked and terms.facts[fact].level == GOOD:
+        if asked and terms.facts[name].value == promise:
             message = f"The banner asks {what}; the policy says {denial}."
-            yield "contradicted", message, terms.facts[fact].evidence
-    if placed.sale and not policy.mentions(f"{vocabulary.SALE.pattern}|sales?\\b"):
+            yield "contradicted", message, terms.facts[name].statement
+    if placed.sale and mentioned.isdisjoint({"sell", "sale"}):
         yield "not_mentioned", "The banner asks to sell data; the policy never mentions it.", None
     category = placed.category
-    if category in _CHECKED_PURPOSES and not (
-        policy.mentions(vocabulary.CATEGORIES[category].pattern)
-        or any(PURPOSES[category] & set(practice.purposes) for practice in policy.practices)
-    ):
+    if category in _CHECKED_PURPOSES and mentioned.isdisjoint(CATEGORIES[category]):
         message = f"The banner asks to use data for {category}; the policy never mentions it."
         yield "not_mentioned", message, None
 
 
-def _without_setting(site: Collection[Terms], analysis: Analysis) -> Iterator[Disagreement]:
-    done = sorted((p for p in analysis.practices if p.performed), key=lambda p: -p.probability)
-    sales = [practice for practice in done if practice.action == "sell"]
-    adverts = [practice for practice in done if "advertising" in practice.purposes]
-    for what, practices, offered in (
+def _without_setting(
+    site: Collection[Terms], statements: Sequence[Statement]
+) -> Iterator[Disagreement]:
+    done = [one for one in statements if one.does and one.probability >= SURE_ENOUGH_TO_ACCUSE]
+    sales = [one for one in done if one.act == "sell"]
+    adverts = [
+        s for s in done if s.act in ("collect", "use", "share") and "advertising" in s.purposes
+    ]
+    for what, found, offered in (
         ("sold", sales, any(terms.placement.sale for terms in site)),
         ("used for advertising", adverts, any(terms.placement.advertising for terms in site)),
     ):
-        if practices and not offered:
+        if found and not offered:
             message = f"The policy says data is {what}; no setting lets people refuse that."
-            yield Disagreement("no_setting", message, (), practices[0].evidence[:1])
+            yield Disagreement("no_setting", message, (), found[0].evidence[:1])

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from consent_service.domain import vocabulary
-from consent_service.domain.facts import PURPOSES
+from consent_service.domain.placement import CATEGORIES
 from consent_service.domain.settings import Setting
-from consent_service.domain.vocabulary import plain_words
-from policy_analysis.analysis import Analysis, Evidence, Practice
+from policy_analysis.analysis import Analysis, Evidence, Statement
+from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE, plainest_first
 
 _QUOTES = 3
+_ACTS = {"first": ("collect", "use"), "third": ("share",)}
 _WORDING = {
     ("necessary", "first"): "Provide the service and keep it secure",
     ("functional", "first"): "Provide optional features",
@@ -22,19 +22,21 @@ _WORDING = {
     ("advertising", "third"): "Share your data with other companies for advertising",
 }
 _DATA_FIELDS = {
-    "computer_information": "device and browser",
-    "contact": "contact details",
-    "cookies_and_tracking_elements": "cookies",
-    "demographic": "demographic details",
-    "financial": "financial details",
-    "health": "health data",
-    "ip_address_and_device_ids": "IP address and identifiers",
-    "location": "location",
-    "personal_identifier": "government ID or biometrics",
-    "social_media_data": "social media data",
-    "survey_data": "survey answers",
-    "user_online_activities": "browsing activity",
-    "user_profile": "profile",
+    "device and browser": {"device"},
+    "contact details": {"name", "email", "phone", "address", "contact"},
+    "cookies": {"cookies"},
+    "demographic details": {"demographic"},
+    "financial details": {"financial"},
+    "purchases": {"purchases"},
+    "health data": {"health"},
+    "sensitive data": {"sensitive"},
+    "IP address and identifiers": {"identifiers"},
+    "precise location": {"precise_location"},
+    "approximate location": {"location"},
+    "government ID or biometrics": {"government_id", "biometric"},
+    "social media data": {"social"},
+    "browsing activity": {"activity"},
+    "profile": {"account", "interests"},
 }
 
 
@@ -46,45 +48,32 @@ class Proposal:
 
 def propose_settings(analysis: Analysis) -> list[Proposal]:
     """One setting for each kind of purpose and party that the policy names, and one for a sale."""
-    done = [practice for practice in analysis.practices if practice.performed]
+    done = [one for one in analysis.statements if one.does and one.concerns_visitors]
     proposals = []
     for (category, party), purpose in _WORDING.items():
-        practices = [one for one in done if one.party == party and _serves(one, category)]
-        if practices:
+        # What a site needs in order to work is no optional feature.
+        needed = CATEGORIES["necessary"] if category != "necessary" else ()
+        purposes = set(CATEGORIES[category]).difference(needed)
+        found = [one for one in done if one.act in _ACTS[party] and purposes & one.purposes.keys()]
+        if found:
             name = category if party == "first" else f"third-party-{category}"
-            setting = Setting(name, purpose, category, _fields(practices), f"{party}_party")
-            proposals.append(Proposal(setting, _quotes(practices, category)))
-    if sales := [practice for practice in done if practice.action == "sell"]:
+            setting = Setting(name, purpose, category, _fields(found), f"{party}_party")
+            proposals.append(Proposal(setting, _quotes(found)))
+    if sales := [s for s in done if s.act == "sell" and s.probability >= SURE_ENOUGH_TO_ACCUSE]:
         setting = Setting(
             "sale", "Sell your data", "sale", _fields(sales), "third_party", sale=True
         )
-        proposals.append(Proposal(setting, _quotes(sales, "sale")))
+        proposals.append(Proposal(setting, _quotes(sales)))
     return proposals
 
 
-def _serves(practice: Practice, category: str) -> bool:
-    if practice.action == "sell":
-        return False
-    if not practice.purposes:
-        # Functional words, such as "account", occur in sentences of every purpose.
-        return category != "functional" and _names(practice, category)
-    # What a site needs in order to work is no optional feature.
-    needed = PURPOSES["necessary"] if category == "functional" else set()
-    return not (PURPOSES[category] - needed).isdisjoint(practice.purposes)
-
-
-def _names(practice: Practice, category: str) -> bool:
-    pattern = vocabulary.CATEGORIES.get(category)
-    return bool(pattern and pattern.search(plain_words(practice.evidence[0].text)))
-
-
-def _fields(practices: Sequence[Practice]) -> tuple[str, ...]:
-    types = {practice.data_type for practice in practices}
-    fields = tuple(field for name, field in _DATA_FIELDS.items() if name in types)
+def _fields(statements: Sequence[Statement]) -> tuple[str, ...]:
+    named = {kind for statement in statements for kind in statement.data}
+    fields = tuple(field for field, kinds in _DATA_FIELDS.items() if kinds & named)
     return fields or ("personal data",)
 
 
-def _quotes(practices: Sequence[Practice], category: str) -> tuple[Evidence, ...]:
-    """Sentences that name the purpose in so many words come first."""
-    ranked = sorted(practices, key=lambda one: (not _names(one, category), -one.probability))
-    return tuple(dict.fromkeys(practice.evidence[0] for practice in ranked))[:_QUOTES]
+def _quotes(statements: Sequence[Statement]) -> tuple[Evidence, ...]:
+    """Sentences that are about this purpose alone come first."""
+    ranked = sorted(statements, key=lambda one: (len(one.purposes) > 1, plainest_first(one)))
+    return tuple(dict.fromkeys(statement.evidence[0] for statement in ranked))[:_QUOTES]

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from consent_service.domain import vocabulary
+from consent_service.domain.placement import category_of, place
 from consent_service.domain.settings import Setting
-from consent_service.domain.vocabulary import plain_words
+from consent_service.domain.spelling import plain_words
+from policy_analysis.wording import purpose_tags
 
 UNKNOWN = "unknown"
 MAX_WORDING = 500
@@ -25,15 +26,14 @@ _FAMILIAR = {
 }
 _STRICTEST_FIRST = ("advertising", UNKNOWN, "analytics", "personalization", "functional")
 _BETWEEN_NAMES = re.compile(r"[,;/&+]| (?:and|und|et) ", re.IGNORECASE)
-_NAMED_DATA = {
-    "location": vocabulary.LOCATION,
-    "email address": re.compile(r"\b(e ?mail|newsletter)"),
-}
+_NAMED_DATA = {"precise_location": "location", "email": "email address"}
+_SURE = 0.9
+_LABEL_WORDS = 4
 
 
 def familiar_category(*names: str) -> str:
     """The strictest category among those that `names` are usual words for."""
-    return strictest(_familiar(name) for name in names)
+    return strictest(map(_named, names))
 
 
 def strictest(categories: Iterable[str]) -> str:
@@ -53,11 +53,11 @@ def banner_setting(
     """A cookie banner's switch. Banners state neither data nor recipient, so both are assumed."""
     title, description = _without_markup(title) or name, _without_markup(description)
     purpose = f"{title}: {description}" if description else title
-    words = plain_words(f"{subcategory} {purpose}")
+    tags = purpose_tags(purpose[:MAX_WORDING])
     fields = ["cookies"]
     if category not in ("necessary", "functional"):
         fields.append("browsing activity")
-    fields += [field for field, pattern in _NAMED_DATA.items() if pattern.search(words)]
+    fields += [field for kind, field in _NAMED_DATA.items() if tags.get(kind, 0) >= 0.5]
     # A service with a name of its own is nearly always somebody else's.
     outside = category in ("advertising", UNKNOWN) or (service and category != "necessary")
     return Setting(
@@ -86,10 +86,19 @@ def merged(settings: Iterable[Setting]) -> list[Setting]:
     return list(by_id.values())
 
 
+@lru_cache(maxsize=8192)
 def categories_of(setting: Setting) -> tuple[str, ...]:
     """The categories that a setting counts under on a platform that it was not imported from."""
-    names = f"{setting.id}; {setting.subcategory}"
-    return _categories(setting.category, names, setting.purpose, setting.sale, setting.unconfirmed)
+    placed = place(setting)
+    if placed.necessary:
+        return ("necessary",)
+    declared = "" if setting.unconfirmed else setting.category
+    listed = _listed(
+        f"{declared}; {setting.id}; {setting.subcategory}; {setting.purpose.split(':')[0]}"
+    )
+    home = UNKNOWN if setting.unconfirmed else placed.category or UNKNOWN
+    advertising = ["advertising"] if placed.sale or placed.advertising else []
+    return tuple(dict.fromkeys((home, *listed, *advertising)))
 
 
 def category_switches(setting: Setting, switch_of: Mapping[str, str]) -> tuple[str, ...]:
@@ -100,28 +109,18 @@ def category_switches(setting: Setting, switch_of: Mapping[str, str]) -> tuple[s
     return tuple(dict.fromkeys(found))
 
 
-@lru_cache(maxsize=8192)
-def _categories(
-    category: str, names: str, purpose: str, sale: bool, unconfirmed: bool
-) -> tuple[str, ...]:
-    listed = _listed("; ".join(("" if unconfirmed else category, names, purpose.split(":")[0])))
-    category, wording = plain_words(category), plain_words(f"{names}; {purpose}")
-    if vocabulary.NECESSARY.match(category):
-        return ("necessary",)
-    declared, worded = (
-        next((name for name, found in vocabulary.CATEGORIES.items() if found.search(text)), None)
-        for text in (category, wording)
-    )
-    home = UNKNOWN if unconfirmed else declared or worded or UNKNOWN
-    advertising = ["advertising"] if sale or worded == "advertising" else []
-    return tuple(dict.fromkeys((home, *listed, *advertising)))
-
-
 def _listed(names: str) -> list[str]:
     """The categories among names such as "Google Analytics; statistics and marketing"."""
     parts = map(plain_words, _BETWEEN_NAMES.split(names))
     found = ("analytics" if part.endswith(" analytics") else _familiar(part) for part in parts)
     return [category for category in found if category != UNKNOWN]
+
+
+def _named(name: str) -> str:
+    """By the usual words, or by the network where it is sure of a bare label in any language."""
+    if (category := _familiar(name)) != UNKNOWN or len(name.split()) > _LABEL_WORDS:
+        return category
+    return category_of(plain_words(name), _SURE) or UNKNOWN
 
 
 def _familiar(name: str) -> str:

@@ -15,7 +15,7 @@ from consent_service.domain import questions
 from consent_service.domain.advice import advise
 from consent_service.domain.history import Answer, PastChoice, past_choices, refusals
 from consent_service.domain.person import Choice, Person
-from consent_service.domain.settings import Decision, OptOut, Recommendation
+from consent_service.domain.settings import Decision, OptOut, PolicyStatus, Recommendation
 from consent_service.domain.site import Site
 from consent_service.domain.situation import Situation, situation_of
 from consent_service.errors import InvalidError, NotFoundError
@@ -23,7 +23,7 @@ from consent_service.services.freshness import STORE_PATIENCE_SECONDS
 from consent_service.services.inline_answers import inline_response
 from consent_service.services.models import serving_model
 from consent_service.services.sites import recent_site, sites_since
-from consent_service.services.terms import sheet_for, terms_under
+from consent_service.services.terms import policy_status, sheet_for, terms_under
 from consent_service.storage.database import deadline
 from consent_service.storage.subjects import Subjects
 
@@ -48,6 +48,7 @@ class Visitor:
 class Advice:
     model_version: str
     policy_revision: int | None
+    policy_status: PolicyStatus
     recommendations: Sequence[Recommendation]
 
 
@@ -107,7 +108,9 @@ def require_settings(site: Site, settings: Collection[str], field_name: str) -> 
 
 
 def _advice(site: Site, situation: Situation) -> Advice:
-    return Advice(situation.sheet.model.version, site.revision, _advise(situation))
+    return Advice(
+        situation.sheet.model.version, site.revision, policy_status(site), _advise(situation)
+    )
 
 
 # People come back, and many have chosen alike. A new choice or an erasure is a new situation.

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from consent_service.config import config
 from consent_service.errors import UnavailableError
 from consent_service.services.embedding import encoder
-from policy_analysis.parameters.definitions import DefinitionError, load_definitions
+from policy_analysis.findings.definitions import DefinitionError, load_definitions
+from policy_analysis.findings.parameters import YES_OR_NO
 
 if TYPE_CHECKING:
     from policy_analysis.analyzer import Analyzer
@@ -15,12 +16,14 @@ if TYPE_CHECKING:
 @cache
 def analyzer() -> "Analyzer":
     from policy_analysis.analyzer import Analyzer
-    from policy_analysis.classifier import RESEARCH_WEIGHTS, WeightsError
+    from policy_analysis.polisis.classifier import RESEARCH_WEIGHTS, WeightsError
 
     settings = config()
     weights = settings.policy_weights or (RESEARCH_WEIGHTS if settings.research_weights else None)
     try:
-        return Analyzer(weights, settings.propositions, encoder(), settings.encoder_threads)
+        return Analyzer(
+            weights, settings.propositions, encoder() if weights else None, settings.encoder_threads
+        )
     except WeightsError as error:
         raise UnavailableError(str(error), "CONSENT_POLICY_WEIGHTS") from error
     except DefinitionError as error:
@@ -34,4 +37,4 @@ def yes_or_no_parameters() -> list[str]:
         definitions = load_definitions(config().propositions)
     except DefinitionError as error:
         raise UnavailableError(str(error), "CONSENT_PROPOSITIONS") from error
-    return [name for name, definition in definitions.items() if None in definition.claims]
+    return [*YES_OR_NO, *(name for name, one in definitions.items() if None in one.claims)]

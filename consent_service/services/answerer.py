@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from consent_service.services.embedding import encoder
+from consent_service.config import config
 
 if TYPE_CHECKING:
     from policy_analysis.questions import Answerer
@@ -13,4 +13,4 @@ if TYPE_CHECKING:
 def answerer() -> "Answerer":
     from policy_analysis.questions import Answerer
 
-    return Answerer(encoder())
+    return Answerer(config().encoder_threads)

@@ -9,7 +9,6 @@ from consent_service.domain.site import Site
 from consent_service.domain.terms import PolicyReader
 from consent_service.platforms.disagreements import Disagreement, find_disagreements
 from consent_service.platforms.proposals import Proposal, propose_settings
-from consent_service.services.embedding import embed
 from consent_service.services.policies import analysis_of, followed_revision
 from consent_service.services.sites import save_site
 from consent_service.services.terms import terms_under
@@ -41,4 +40,4 @@ def disagreements_of(site: Site) -> list[Disagreement]:
 def disagreements_between(settings: Sequence[Setting], analysis: Analysis) -> list[Disagreement]:
     """For settings and a policy that need not be stored."""
     reader = PolicyReader(analysis)
-    return find_disagreements([reader.terms(s, place(s, embed)) for s in settings], analysis)
+    return find_disagreements([reader.terms(s, place(s)) for s in settings], analysis)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from consent_service.domain.fact_wording import WORDING, listed
+from consent_service.domain.fact_labels import listed
+from consent_service.domain.facts import FACTS
 from consent_service.domain.site import Site
 from consent_service.domain.terms import PolicyReader, Terms
 from consent_service.domain.watch import Revision
@@ -49,7 +50,7 @@ class Change:
 
 
 def topics(facts: Iterable[str]) -> str:
-    named = [WORDING[fact].topic for fact in facts]
+    named = [FACTS[fact].topic for fact in facts]
     return listed(named) if named else ""
 
 
@@ -83,7 +84,7 @@ def compare_revisions(
     return *revisions, change_between(site, *analyses)
 
 
-def terms_of(site: Site, analysis: Analysis) -> Mapping[str, Terms]:
+def terms_of(site: Site, analysis: Analysis | None) -> Mapping[str, Terms]:
     """Like `terms_under`, for a text that need not be a revision yet."""
     reader = PolicyReader(analysis)
     blank = terms_under(site, None)

@@ -9,8 +9,8 @@ from consent_service.errors import InvalidError
 from consent_service.services.reading import policy_of
 from consent_service.services.sites import get_site, list_sites
 from policy_analysis.analysis import Segment
-from policy_analysis.comparison import Ranking, Summary, rank, summarise
-from policy_analysis.query import Query, QueryError
+from policy_analysis.findings.comparison import Ranking, Summary, rank, summarise
+from policy_analysis.findings.query import Query, QueryError
 
 MOST_COMPARED = 500
 

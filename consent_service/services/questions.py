@@ -13,13 +13,14 @@ from consent_service.errors import InvalidError, UnavailableError
 from consent_service.services import jobs, reading
 from consent_service.services.answerer import answerer
 from consent_service.storage.question_indexes import QuestionIndexes
+from consent_service.storage.revisions import SegmentCaches
 from policy_analysis.analysis import Analysis
 
 if TYPE_CHECKING:
     from policy_analysis.questions import PolicyIndex, Reply
 
 JOB = "index_policy"
-_CACHED_SENTENCES = 8000  # about 12 MB
+_CACHED_SENTENCES = 8000  # about 40 MB
 # A web process indexes a policy of up to this many characters itself if no worker has yet.
 _INDEXED_AT_ONCE = 100_000
 
@@ -29,7 +30,7 @@ def schedule_index(tenant: str, site: str) -> None:
 
 
 def index_policy(site: Site) -> None:
-    analysis = _english_policy(site)
+    analysis = _read_policy(site)
     if _stored_index(site, analysis) is None:
         _new_index(site, analysis)
 
@@ -42,7 +43,7 @@ def ask(site: Site, question: str) -> "Reply":
 
 @cached(LRUCache(_CACHED_SENTENCES, getsizeof=len), lock=Lock())
 def _index_of(site: Site) -> "PolicyIndex":
-    analysis = _english_policy(site)
+    analysis = _read_policy(site)
     if index := _stored_index(site, analysis):
         return index
     if len(analysis.text) > _INDEXED_AT_ONCE:
@@ -51,7 +52,7 @@ def _index_of(site: Site) -> "PolicyIndex":
     return _new_index(site, analysis)
 
 
-def _english_policy(site: Site) -> Analysis:
+def _read_policy(site: Site) -> Analysis:
     analysis = reading.policy_of(site)
     if analysis.status != "ok":
         raise InvalidError(f"its policy cannot be asked: {analysis.reason}", "site")
@@ -69,18 +70,16 @@ def _refusing(field: str) -> Iterator[None]:
 
 
 def _stored_index(site: Site, analysis: Analysis) -> "PolicyIndex | None":
-    from policy_analysis.questions import PolicyIndex
-
     content = QuestionIndexes(site.tenant).get(site.id, _version(analysis))
-    return PolicyIndex.from_bytes(analysis.text, content) if content else None
+    return answerer().restore_index(analysis.text, content) if content else None
 
 
 def _new_index(site: Site, analysis: Analysis) -> "PolicyIndex":
     with _refusing("site"):
-        index = answerer().index(analysis)
+        index = answerer().index(analysis, SegmentCaches(site.tenant).get(site.id))
     QuestionIndexes(site.tenant).save(site.id, _version(analysis), index.to_bytes())
     return index
 
 
 def _version(analysis: Analysis) -> str:
-    return f"{answerer().model.version}-{hashlib.sha256(analysis.text.encode()).hexdigest()}"
+    return f"{answerer().version}-{hashlib.sha256(analysis.text.encode()).hexdigest()}"

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from consent_service.domain.fact_wording import WORDING
-from consent_service.domain.facts import BAD, GOOD, NOT_STATED
+from consent_service.domain.fact_labels import fact_label
+from consent_service.domain.facts import NOT_STATED
 from consent_service.domain.history import PastChoice
 from consent_service.domain.settings import Quote, Recommendation
 from consent_service.domain.site import Site
@@ -82,11 +82,5 @@ def _changes(history: Sequence[PastChoice], terms: Mapping[str, Terms]) -> Itera
         worse = now.worse_than(made.terms)
         for name in dict.fromkeys([*worse, *made.terms.worse_than(now)]):
             fact = now.facts[name]
-            yield Change(name in worse, _statement(name, fact.level), fact.evidence)
-
-
-def _statement(name: str, level: float) -> str:
-    wording = WORDING[name]
-    if level == NOT_STATED:
-        return f"it is no longer stated {wording.topic}"
-    return {GOOD: wording.good, BAD: wording.bad}.get(level, wording.partly_bad)
+            quote = fact.statement.evidence[0] if fact.statement else None
+            yield Change(name in worse, fact_label(name, fact), quote)

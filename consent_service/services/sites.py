@@ -19,7 +19,6 @@ from consent_service.domain.site import Site
 from consent_service.domain.spelling import is_correction, spelling
 from consent_service.errors import InvalidError, NotFoundError
 from consent_service.services import policies
-from consent_service.services.embedding import embed
 from consent_service.services.freshness import FRESH_SECONDS, STORE_PATIENCE_SECONDS
 from consent_service.storage.database import deadline
 from consent_service.storage.sites import Sites
@@ -159,7 +158,7 @@ def _covers_more(new: Setting, old: Setting) -> bool:
     """That, or another recipient, or another kind of use."""
     if _says_more(new, old):
         return True
-    now_placed, was_placed = place(new, embed), place(old, embed)
+    now_placed, was_placed = place(new), place(old)
     return (
         (now_placed.third_party and spelling(new.recipient) != spelling(old.recipient))
         or now_placed.third_party > was_placed.third_party

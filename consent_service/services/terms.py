@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from consent_service.domain.placement import Placement, place
-from consent_service.domain.settings import Setting
+from consent_service.domain.settings import PolicyStatus, Setting
 from consent_service.domain.sheet import Sheet, prepare_sheet
 from consent_service.domain.site import Site
 from consent_service.domain.terms import PolicyReader, Terms
@@ -17,8 +17,17 @@ from recommender import Model
 @lru_cache(maxsize=CACHED_SITES)
 def terms_under(site: Site, revision: int | None) -> Mapping[str, Terms]:
     """By setting. With no revision, every fact is not stated."""
-    reader = PolicyReader(None if revision is None else analysis_of(site, revision))
+    analysis = None if revision is None else analysis_of(site, revision)
+    reader = PolicyReader(analysis, has_policy=site.policy_url is not None)
     return {s.id: reader.terms(s, placement) for s, placement in _placed(site)}
+
+
+@lru_cache(maxsize=CACHED_SITES)
+def policy_status(site: Site) -> PolicyStatus:
+    if terms := terms_under(site, site.revision):
+        return next(iter(terms.values())).policy_status
+    analysis = None if site.revision is None else analysis_of(site, site.revision)
+    return PolicyReader(analysis, has_policy=site.policy_url is not None).status
 
 
 @lru_cache(maxsize=2 * CACHED_SITES)
@@ -26,10 +35,10 @@ def sheet_for(model: Model, source: Site | Setting) -> Sheet:
     """Of a site under its current policy, or of a survey's scenario, which has no policy."""
     if isinstance(source, Site):
         return prepare_sheet(source.id, terms_under(source, source.revision), model, embed)
-    terms = PolicyReader(None).terms(source, place(source, embed))
+    terms = PolicyReader(None).terms(source, place(source))
     return prepare_sheet("", {source.id: terms}, model, embed)
 
 
 @lru_cache(maxsize=CACHED_SITES)
 def _placed(site: Site) -> list[tuple[Setting, Placement]]:
-    return [(setting, place(setting, embed)) for setting in site.settings]
+    return [(setting, place(setting)) for setting in site.settings]

@@ -12,6 +12,7 @@ from pymongo import IndexModel
 from consent_service.clock import now
 from consent_service.domain.watch import Revision
 from consent_service.storage.database import FORMAT, Record, Repository
+from consent_service.storage.format_1_analyses import with_statements
 from policy_analysis.analysis import Analysis
 
 # What no revision comes to use goes by itself.
@@ -92,9 +93,11 @@ class Analyses(Repository):
 
     def get(self, site: str, reader: str, snapshot: str) -> Analysis | None:
         record = self._records.find_one({"_id": self._id(site, reader, snapshot)})
-        return (
-            record and Analysis.from_data(orjson.loads(zlib.decompress(record["analysis"])))
-        ) or None
+        if record is None:
+            return None
+        data = orjson.loads(zlib.decompress(record["analysis"]))
+        analysis = Analysis.from_data(data)
+        return analysis if "statements" in data else with_statements(analysis)
 
     def fingerprints(self, site: str, reader: str, snapshots: Collection[str]) -> dict[str, str]:
         """By snapshot."""

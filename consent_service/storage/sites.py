@@ -12,6 +12,7 @@ from consent_service import limits
 from consent_service.domain.former_settings import FormerSetting
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
+from consent_service.domain.watch import Baseline
 from consent_service.storage.database import FORMAT, Record, Repository, field_name, field_text
 
 
@@ -27,9 +28,10 @@ class Sites(Repository):
             return False
         return True
 
-    def follow_revision(self, site: str, revision: int) -> None:
+    def follow_revision(self, site: str, revision: int, baselines: Sequence[Baseline]) -> None:
         """Advice follows `revision` from now on. Call it too when any revision is re-analysed."""
-        self._records.update_one({"_id": self._id(site)}, _stamped({"revision": revision}))
+        followed = {"revision": revision, "baselines": baselines}
+        self._records.update_one({"_id": self._id(site)}, _stamped(followed))
 
     def get(self, site: str) -> Site | None:
         record = self._records.find_one({"_id": self._id(site)})
@@ -73,6 +75,7 @@ def read_site(record: Record) -> Site:
         policy_selector=record["policy_selector"],
         revision=record.get("revision"),
         widened_at={field_text(key): at for key, at in record.get("widened_at", {}).items()},
+        baselines={(id, chosen): held for id, chosen, held in record.get("baselines", ())},
         former=tuple(
             FormerSetting(read_setting(one["setting"]), one["until"], tuple(one["successors"]))
             for one in record.get("former", ())

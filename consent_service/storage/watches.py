@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pymongo import IndexModel, ReturnDocument
 
 from consent_service.clock import now
-from consent_service.domain.watch import Event, Revision, Sighting, Watch
+from consent_service.domain.watch import Baseline, Event, Revision, Sighting, Watch
 from consent_service.storage.database import FORMAT, Record, Repository, collection
 
 _STATE = [field.name for field in fields(Watch)]
@@ -29,10 +29,11 @@ class Watches(Repository):
         nested: Record = {
             "latest": record["latest"] and Revision(**record["latest"]),
             "sightings": tuple(Sighting(**one) for one in record["sightings"]),
+            "baselines": tuple(Baseline(*one) for one in record.get("baselines", ())),
             "flapping": tuple(record["flapping"]),
             "events": tuple(Event(**one) for one in record["events"]),
         }
-        return Watch(**{name: record[name] for name in _STATE} | nested)
+        return Watch(**{name: record[name] for name in _STATE if name not in nested} | nested)
 
     def due_at(self, site: str) -> datetime | None:
         record = self._records.find_one({"_id": self._id(site)}, ["due_at"])

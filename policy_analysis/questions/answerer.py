@@ -1,17 +1,19 @@
 """From a question and an indexed policy to a reply."""
 
-import math
-from collections import Counter
 from itertools import islice
 
 import numpy as np
 
 from policy_analysis.analysis import Analysis
 from policy_analysis.document import Document
-from policy_analysis.encoder import Encoder
+from policy_analysis.findings.labels import CATEGORY_OF_ACT
+from policy_analysis.network.inputs import Role
+from policy_analysis.network.outputs import TAGS
+from policy_analysis.network.runtime import Array, shared_network
+from policy_analysis.network.words import words_of
 from policy_analysis.questions.conflicts import find_conflict
-from policy_analysis.questions.index import PolicyIndex
-from policy_analysis.questions.model import QuestionModel, predict
+from policy_analysis.questions.index import FORMAT, PolicyIndex
+from policy_analysis.questions.model import QuestionModel, question_model
 from policy_analysis.questions.passages import best_passages
 from policy_analysis.questions.reply import (
     MAX_QUESTION_LENGTH,
@@ -20,33 +22,60 @@ from policy_analysis.questions.reply import (
     QuestionError,
     Reply,
 )
-from policy_analysis.questions.signals import Question, passage_signals, sentence_signals
-from policy_analysis.questions.topics import DATA_ASKED, TOPICS, Array, occurrences
-from policy_analysis.questions.wording import asks_for_opinion, respell, stems, subject_words
+from policy_analysis.questions.signals import Question, passage_signals, unit_signals
 
 ANSWERS = 3
 _ANSWERABLE = 0.4  # the least confidence of a first answer
-_COMMON = 120  # a stem in this many training questions says nothing about where the answer is
+_CATEGORY_OF_TAG: dict[str, str] = {
+    **{str(act): category for act, category in CATEGORY_OF_ACT.items()},
+    "#permission": CATEGORY_OF_ACT["collect"],
+    "#signup": CATEGORY_OF_ACT["collect"],
+    "#breach": CATEGORY_OF_ACT["protect"],
+    "#abroad": CATEGORY_OF_ACT["protect"],
+    "#rights": CATEGORY_OF_ACT["access"],
+    "#contact": "other",
+    "#links": "other",
+    "#basis": "other",
+}
+# These name the category whatever the act is.
+_CATEGORY_OF_SUBJECT = {"do_not_track": "do_not_track", "@children": "specific_audiences"}
+_SUGGESTIONS = {
+    "collect": "What data do you collect about me?",
+    "share": "Who is my data shared with?",
+    "sell": "Is my data sold?",
+    "protect": "How is my data protected?",
+    "keep": "How long is my data kept?",
+    "delete": "Can I delete my data?",
+}
 
 
 class Answerer:
     """`answerer.ask(answerer.index(document), "do u sell my data")`. Safe to share by threads."""
 
-    def __init__(self, encoder: Encoder | None = None, model: QuestionModel | None = None) -> None:
-        self._encoder = encoder or Encoder()
-        self.model = model or QuestionModel.load()
+    def __init__(self, threads: int = 1, model: QuestionModel | None = None) -> None:
+        self._network = shared_network(threads)
+        self._model = model or question_model()
+        self.version = f"{FORMAT}-{self._network.fingerprint[:12]}"  # of its indexes
 
-    def index(self, document: Document | Analysis) -> PolicyIndex:
-        """The slow step: keep its result for further questions."""
-        return PolicyIndex.build(document, self._encoder, self.model.sentences)
+    def index(
+        self, document: Document | Analysis, cache: dict[str, bytes] | None = None
+    ) -> PolicyIndex:
+        """The slow step, unless this process has just analysed the document or `cache` is the
+        analyzer's. Keep its result for further questions."""
+        return PolicyIndex.build(document, self._network, cache)
+
+    def restore_index(self, text: str, content: bytes) -> PolicyIndex:
+        """The inverse of the index's `to_bytes`."""
+        return PolicyIndex.from_bytes(text, content, self._network)
 
     def ask(self, index: PolicyIndex, text: str) -> Reply:
-        question = self.understand(text, index)
-        relevance = self.relevance(question, index)
+        question = self.understand(text)
+        signals = unit_signals(question, index)
+        relevance = self._model.relevance(signals)
         conflict = find_conflict(question, index, relevance)
         passages = _passages(index, relevance, conflict)
-        signals = passage_signals(question, index, relevance, passages)
-        confidences = np.minimum.accumulate(predict(signals, self.model.confidence))
+        confidences = self._model.confidence(passage_signals(signals, relevance, passages))
+        confidences = np.minimum.accumulate(confidences)
         outcome = _outcome(question, confidences[0])
         answerable = outcome in ("answered", "opinion") and bool(confidences[0] >= _ANSWERABLE)
         shown = sum(row in rows for row in conflict for rows in passages)
@@ -63,33 +92,16 @@ class Answerer:
             suggestions=_suggestions(index) if outcome == "too_vague" else (),
         )
 
-    def understand(self, text: str, index: PolicyIndex) -> Question:
+    def understand(self, text: str) -> Question:
         if not text.strip():
             raise QuestionError("the question is empty")
         if len(text) > MAX_QUESTION_LENGTH:
             raise QuestionError(f"a question has at most {MAX_QUESTION_LENGTH} characters")
-        counts = self.model.stem_counts
-
-        def is_word(word: str) -> bool:
-            # The encoder's vocabulary serves as a dictionary.
-            known = any(stem in counts or stem in index.postings for stem in stems(word))
-            return known or len(self._encoder.tokenize(word)) == 1
-
-        text = respell(text.encode(errors="replace").decode(), self.model.word_counts, is_word)
-        embeddings = self._encoder.embed([text])
-        *topics, off_topic = self.model.questions.classify([text], embeddings)[0]
-        terms = {
-            stem: math.log((len(index) + 1) / (len(index.postings.get(stem, ())) + 0.5))
-            * (1 - math.log(1 + counts[stem], 10 * _COMMON))
-            for stem in stems(subject_words(text))
-            if counts[stem] < _COMMON
-        }
-        data_types = occurrences(DATA_ASKED, [text])[0]
-        return Question(text, embeddings[0], np.array(topics), off_topic, data_types, terms)
-
-    def relevance(self, question: Question, index: PolicyIndex) -> Array:
-        """For each sentence, the probability that it answers the question."""
-        return predict(sentence_signals(question, index), self.model.relevance)
+        prediction = self._network.predict_text(text, Role.QUESTION)
+        words = list(dict.fromkeys(words_of(text)))
+        return Question(
+            prediction.tags[0], prediction.vectors[0], words, self._model.rarities(words)
+        )
 
 
 def _passages(index: PolicyIndex, relevance: Array, conflict: tuple[int, ...]) -> list[range]:
@@ -101,20 +113,18 @@ def _passages(index: PolicyIndex, relevance: Array, conflict: tuple[int, ...]) -
 
 
 def _outcome(question: Question, confidence: float) -> Outcome:
-    if not subject_words(question.text):
+    if not question.words or question.tag("vague") > 0.5:
         return "too_vague"
-    if question.off_topic > max(0.5, confidence):
+    if question.tag("off_topic") > max(0.5, confidence):
         return "not_about_privacy"
-    if asks_for_opinion(question.text):
+    if question.tag("opinion") > 0.5:
         return "opinion"
     return "answered" if confidence >= _ANSWERABLE else "not_stated"
 
 
 def _category(question: Question) -> str:
-    totals: Counter[str] = Counter()
-    for topic, probability in zip(TOPICS.values(), question.topics, strict=True):
-        totals[topic["category"]] += probability
-    return totals.most_common(1)[0][0]
+    named = (name for tag, name in _CATEGORY_OF_SUBJECT.items() if question.tag(tag) > 0.5)
+    return next(named, _CATEGORY_OF_TAG[max(_CATEGORY_OF_TAG, key=question.tag)])
 
 
 def _answer(
@@ -135,6 +145,5 @@ def _answer(
 
 def _suggestions(index: PolicyIndex) -> tuple[str, ...]:
     """Common questions, first those that this policy answers."""
-    covered = zip(TOPICS.values(), index.topics.max(axis=0) > 0.5, strict=True)
-    topics = [topic for topic, _ in sorted(covered, key=lambda pair: not pair[1])]
-    return tuple(topic["suggestion"] for topic in topics if "suggestion" in topic)[:4]
+    acts = sorted(_SUGGESTIONS, key=lambda act: index.tags[:, TAGS.index(act)].max() <= 0.5)
+    return tuple(_SUGGESTIONS[act] for act in acts[:4])

@@ -1,55 +1,55 @@
-"""Find two sentences of which one affirms what the other denies."""
+"""Find two units of which one affirms what the other denies."""
 
 import numpy as np
 
-from policy_analysis.analysis import ROUTINE_RECIPIENTS
+from policy_analysis.analysis import Statement
+from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE
+from policy_analysis.network.runtime import Array
 from policy_analysis.questions.index import PolicyIndex
 from policy_analysis.questions.signals import Question
-from policy_analysis.questions.topics import TOPIC_NAMES, Array
-from policy_analysis.statements.acts import Act, find_acts
-from policy_analysis.statements.rewording import normalise
-from policy_analysis.taxonomy import GENERIC_DATA_TYPES
+from policy_analysis.taxonomy import DATA
 
-_ACTIONS = {"sale": "sell", "sharing": "share", "collection": "collect", "permissions": "collect"}
 _CANDIDATES = 8
+_DISPUTED = ("sell", "share", "collect", "train")
 
 
 def find_conflict(question: Question, index: PolicyIndex, relevance: Array) -> tuple[int, ...]:
-    """The rows of a relevant denial and of a sentence that goes against it, or none."""
-    action = _ACTIONS.get(TOPIC_NAMES[question.topics.argmax()])
+    """The rows of a relevant denial and of a unit that goes against it, or none."""
+    act = max(_DISPUTED, key=question.tag)
+    asked = {kind for kind in DATA if question.tag(kind) >= 0.5}
     # Policies collect some data and not other data, so only a named kind can be in dispute.
-    if action is None or (action == "collect" and not question.data_types.any()):
+    if question.tag(act) < 0.5 or (act == "collect" and not asked):
         return ()
-    candidates = relevance > relevance.max() / 5
-    if action == "collect":
-        candidates &= index.data_types[:, question.data_types].any(axis=1)
-    rows = sorted(np.flatnonzero(candidates).tolist(), key=lambda row: -relevance[row])
-    acts = [
-        (row, act)
-        for row in rows[:_CANDIDATES]
-        for act in find_acts(normalise(index.sentences[row]))
-        if act.action == action or (action, act.action, act.performed) == ("share", "sell", True)
+    rows = np.argsort(-relevance, kind="stable")[:_CANDIDATES]
+    relevant = {int(index.spans[r, 0]): int(r) for r in rows if relevance[r] > relevance.max() / 5}
+    made = [
+        (row, one)
+        for start, row in relevant.items()
+        for one in index.statements
+        if one.evidence[0].start == start
+        and (one.act == act or (act, one.act, one.does) == ("share", "sell", True))
+        and (act != "collect" or asked & one.data.keys())
+        and one.concerns_visitors
+        and one.probability >= SURE_ENOUGH_TO_ACCUSE
     ]
-    pairs = ((a, b) for a, denial in acts for b, act in acts if a != b and _breaks(act, denial))
+    # A denial that comes with its own exception is in no dispute with that exception.
+    excepted = {row for row, one in made if one.does}
+    pairs = (
+        (a, b)
+        for a, denial in made
+        for b, one in made
+        if a not in excepted and _breaks(one, denial)
+    )
     return next(pairs, ())
 
 
-def _breaks(act: Act, denial: Act) -> bool:
-    if denial.performed or not act.performed or act.party != denial.party:
+def _breaks(statement: Statement, denial: Statement) -> bool:
+    if denial.does or not statement.does or "consent" in statement.qualifiers:
         return False
-    if act.recipients and ROUTINE_RECIPIENTS.issuperset(act.recipients):
+    if statement.act == "share" and "others" not in statement.recipients:
         return False
-    all_data = act.action != "collect" and GENERIC_DATA_TYPES.issuperset(denial.data_types)
-    return (
-        (
-            all_data
-            or not set(act.data_types).isdisjoint(set(denial.data_types) - GENERIC_DATA_TYPES)
-        )
-        and _covers(denial.purposes, act.purposes)
-        and ("other" in denial.recipients or _covers(denial.recipients, act.recipients))
+    # A denial that names no data or purpose holds for all of them.
+    limits = ((denial.data, statement.data), (denial.purposes, statement.purposes))
+    return all(not limit or limit.keys() & named.keys() for limit, named in limits) and (
+        not denial.vendors or denial.vendors == statement.vendors
     )
-
-
-def _covers(limits: tuple[str, ...], named: tuple[str, ...]) -> bool:
-    """A denial that names no purpose or recipient holds for all of them."""
-    return not limits or not set(limits).isdisjoint(named)

@@ -2,115 +2,130 @@
 
 import io
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
-from policy_analysis.analysis import Analysis, Evidence
-from policy_analysis.document import Document
-from policy_analysis.encoder import Encoder
-from policy_analysis.questions.model import TopicClassifier
+from policy_analysis.analysis import Analysis, Evidence, Statement
+from policy_analysis.document import CELL_SEPARATOR, Document
+from policy_analysis.network.runtime import Array, Network
+from policy_analysis.network.words import WordIndex
 from policy_analysis.questions.reply import QuestionError
-from policy_analysis.questions.topics import DATA_SAID, TOPIC_CUES, Array, occurrences
-from policy_analysis.questions.wording import stems
-from policy_analysis.sentences import split_sentences
+from policy_analysis.statements import read_units
+from policy_analysis.units import Unit, split_sections
 
 MAX_WORDS = 120  # of an answer
 MAX_SENTENCES = 8000
+FORMAT = 2  # of the stored bytes
 
 
 @dataclass(frozen=True, eq=False)
 class PolicyIndex:
-    """Each array has a row for each sentence."""
+    """Each array has a row for each unit, or for each part of one that is too long to quote."""
 
-    text: str
     spans: NDArray[np.int32]  # start and end in `text`
-    headings: NDArray[np.bool_]
-    navigation: NDArray[np.bool_]
-    embeddings: Array
-    topics: Array
-    cues: NDArray[np.bool_]
-    data_types: NDArray[np.bool_]
+    headings: NDArray[np.bool_]  # also a table's header row
+    items: NDArray[np.bool_]  # also table rows
+    vectors: Array
+    slots: Array
+    tags: Array
+    text: str = field(kw_only=True)
+    statements: tuple[Statement, ...] = field(kw_only=True)
+    network: Network = field(kw_only=True)
 
     @classmethod
     def build(
-        cls, document: Document | Analysis, encoder: Encoder, classifier: TopicClassifier
+        cls, document: Document | Analysis, network: Network, cache: dict[str, bytes] | None = None
     ) -> "PolicyIndex":
-        units = [
-            (span, block)
-            for block in document.blocks
-            for sentence in split_sentences(document.text, block.start, block.end)
-            for span in _within_limit(document.text, *sentence)
-        ]
-        if not 0 < len(units) <= MAX_SENTENCES:
+        if not 0 < sum(len(one.units) for one in split_sections(document)) <= MAX_SENTENCES:
             raise QuestionError(f"only a policy of 1 to {MAX_SENTENCES:,} sentences can be asked")
-        texts = [document.text[start:end] for (start, end), _ in units]
-        embeddings = encoder.embed(texts)
+        units = read_units(document, network, cache)
+        parts = [(span, read) for read in units for span in _within_limit(document.text, read.unit)]
+        reads = [read for _, read in parts]
         return cls(
-            document.text,
-            np.array([span for span, _ in units], np.int32).reshape(-1, 2),
-            np.array([block.kind == "heading" for _, block in units], bool),
-            np.array([block.navigation for _, block in units], bool),
-            embeddings.astype(np.float16),
-            classifier.classify(texts, embeddings),
-            occurrences(TOPIC_CUES, texts),
-            occurrences(DATA_SAID, texts),
+            np.array([span for span, _ in parts], np.int32),
+            np.array([_is_heading(read.unit) and not read.statements for read in reads]),
+            np.array([read.unit.kind in ("item", "row") for read in reads]),
+            _rounded([read.vector for read in reads]),
+            _rounded([read.slots for read in reads]),
+            _rounded([read.tags for read in reads]),
+            text=document.text,
+            statements=tuple(statement for read in units for statement in read.statements),
+            network=network,
         )
 
     def to_bytes(self) -> bytes:
         """All but the text."""
+        arrays = {name: _halved(array) for name, array in self._arrays().items()}
+        statements = np.frombuffer(orjson.dumps(self.statements), np.uint8)
         buffer = io.BytesIO()
-        np.savez(buffer, **{field.name: getattr(self, field.name) for field in fields(self)[1:]})
+        np.savez_compressed(buffer, statements=statements, allow_pickle=False, **arrays)
         return buffer.getvalue()
 
     @classmethod
-    def from_bytes(cls, text: str, content: bytes) -> "PolicyIndex":
-        return cls(text, **np.load(io.BytesIO(content), allow_pickle=False))
+    def from_bytes(cls, text: str, content: bytes, network: Network) -> "PolicyIndex":
+        arrays = dict(np.load(io.BytesIO(content), allow_pickle=False))
+        statements = tuple(map(Statement.from_data, orjson.loads(arrays.pop("statements").data)))
+        arrays |= {name: arrays[name].astype(np.float32) for name in ("vectors", "slots", "tags")}
+        return cls(**arrays, text=text, statements=statements, network=network)
 
     def __len__(self) -> int:
         return len(self.spans)
+
+    def without(self, removed: NDArray[np.bool_]) -> "PolicyIndex":
+        """The same policy with some rows left out, to train and to measure abstention."""
+        return replace(self, **{name: array[~removed] for name, array in self._arrays().items()})
 
     def quote(self, rows: range) -> Evidence:
         start, end = int(self.spans[rows[0], 0]), int(self.spans[rows[-1], 1])
         return Evidence(self.text[start:end], start, end)
 
     def heading_above(self, row: int) -> str | None:
-        above = np.flatnonzero(self.headings[: row + 1])
-        if not len(above):
-            return None
-        # The whole line: a heading may be two sentences.
-        start = self.text.rfind("\n", 0, self.spans[above[-1], 0]) + 1
-        end = self.text.find("\n", start)
-        return self.text[start : end if end >= 0 else None]
+        above = np.flatnonzero((self.headings & ~self.items)[: row + 1])
+        return self.sentences[above[-1]] if len(above) else None
 
     @cached_property
     def sentences(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans.tolist()]
 
     @cached_property
-    def lengths(self) -> NDArray[np.int64]:
-        return np.array([len(sentence.split()) for sentence in self.sentences], np.int64)
+    def word_spans(self) -> NDArray[np.intp]:
+        """`spans` counted in words, with those between the units."""
+        starts = [word.start() for word in re.finditer(r"\S+", self.text)]
+        return np.searchsorted(starts, self.spans)
 
     @cached_property
-    def postings(self) -> dict[str, list[int]]:
-        """Stem -> the sentences that hold it."""
-        postings = defaultdict(list)
-        for row, sentence in enumerate(self.sentences):
-            for stem in set(stems(sentence)):
-                postings[stem].append(row)
-        return dict(postings)
+    def lengths(self) -> NDArray[np.intp]:
+        return self.word_spans[:, 1] - self.word_spans[:, 0]
+
+    @cached_property
+    def words(self) -> WordIndex:
+        return WordIndex(self.sentences, self.network)
+
+    def _arrays(self) -> dict[str, NDArray]:
+        return {one.name: getattr(self, one.name) for one in fields(self) if not one.kw_only}
 
 
-def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """A sentence too long for an answer is cut after a semicolon or, failing that, a comma."""
-    if end - start < 2 * MAX_WORDS:
-        yield start, end
-        return
-    words = list(re.compile(r"\S+").finditer(text, start, end))
+def _rounded(rows: list[Array]) -> Array:
+    """As they are stored, so that a stored index answers alike."""
+    return np.array(rows, np.float16).astype(np.float32)
+
+
+def _halved(array: NDArray) -> NDArray:
+    return array.astype(np.float16) if array.dtype == np.float32 else array
+
+
+def _is_heading(unit: Unit) -> bool:
+    return unit.kind == "heading" or unit.text == CELL_SEPARATOR.join(unit.columns)
+
+
+def _within_limit(text: str, unit: Unit) -> Iterator[tuple[int, int]]:
+    """A unit too long for an answer is cut after a semicolon or, failing that, a comma."""
+    words = list(re.compile(r"\S+").finditer(text, unit.start, unit.end))
     first = 0
     while len(words) - first > MAX_WORDS:
         last = max(
@@ -119,4 +134,4 @@ def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         )
         yield words[first].start(), words[last].end()
         first = last + 1
-    yield words[first].start(), end
+    yield words[first].start(), unit.end

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from policy_analysis.network.runtime import Array
 from policy_analysis.questions.index import MAX_WORDS, PolicyIndex
-from policy_analysis.questions.topics import Array
 
 # Running on past a heading must gain this share of the best sentence's relevance.
 _HEADING_COST = 0.3
@@ -13,12 +13,12 @@ _HEADING_COST = 0.3
 
 def best_passages(index: PolicyIndex, relevance: Array) -> Iterator[range]:
     """Passages that do not overlap, in falling order of their summed relevance."""
-    free = ~index.navigation | index.navigation.all()
+    free = np.ones(len(index), bool)
     gains = np.where(index.headings, -_HEADING_COST * relevance.max(), relevance)
     totals = np.append(0, np.cumsum(gains))
-    words = np.append(0, np.cumsum(index.lengths))
+    first_words, last_words = index.word_spans.T
     starts = np.arange(len(index))
-    furthest = np.searchsorted(words, words[:-1] + MAX_WORDS, "right") - 1
+    furthest = np.searchsorted(last_words, first_words + MAX_WORDS, "right")
     while free.any():
         next_taken = np.minimum.accumulate(np.where(free, len(index), starts)[::-1])[::-1]
         limits = np.minimum(furthest, next_taken)

@@ -1,124 +1,149 @@
-"""The signals that say how well a sentence, or a passage, answers a question."""
+"""The signals that say how well a unit, or a passage, answers a question."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from policy_analysis.network.outputs import SLOTS, TAGS
+from policy_analysis.network.runtime import Array
 from policy_analysis.questions.index import PolicyIndex
-from policy_analysis.questions.topics import TOPICS, Array, columns
+from policy_analysis.taxonomy import (
+    ACTS,
+    AUDIENCES,
+    DATA,
+    PERIODS,
+    PURPOSES,
+    QUALIFIERS,
+    QUESTION_TAGS,
+    RECIPIENTS,
+    TOPICS,
+)
 
-_COLLECTING = columns("collection", "permissions")
-_NEAR_SHARING = columns("sale", "visibility")
-_SHARING = columns("sharing")[0]
-_NARROW = np.array(["narrow" in topic for topic in TOPICS.values()])
+
+def _columns(*names: str) -> list[int]:
+    return [TAGS.index(name) for name in names]
+
+
+_ACTS = _columns(*ACTS)
+_SUBJECTS = _columns(*ACTS, *TOPICS, *AUDIENCES)
+_KINDS = _columns(*(kind for kind in DATA if kind != "other_data"))
+_DETAILS = [_KINDS, _columns(*PURPOSES), _columns(*RECIPIENTS), _columns(*QUALIFIERS, *PERIODS)]
+_ASSERTED = np.array([[s.act == act and s.stance != "mentions" for act in ACTS] for s in SLOTS])
+_DENIED = np.array([slot.stance == "does_not" for slot in SLOTS])
+# Whoever asks about the first is often answered by the second.
+_NEAR = {
+    "sell": ("share", "others"),
+    "share": ("sell",),
+    "collect": ("use", "#permission"),
+    "use": ("collect",),
+    "keep": ("collect", "delete"),
+    "delete": ("keep", "edit"),
+    "access": ("edit",),
+    "edit": ("access", "delete"),
+    "#permission": ("collect",),
+    "#breach": ("protect",),
+    "#abroad": ("protect",),
+    "#signup": ("account",),
+    "precise_location": ("location",),
+    "location": ("precise_location", "address"),
+    "contact": ("email", "phone", "address"),
+    "email": ("contact",),
+    "phone": ("contact",),
+    "address": ("contact",),
+    "financial": ("purchases",),
+    "device": ("identifiers",),
+    "activity": ("cookies",),
+}
+_NEARNESS = np.array([[other in _NEAR.get(tag, ()) for other in TAGS] for tag in TAGS], np.float32)
 
 
 @dataclass(frozen=True)
 class Question:
-    text: str  # respelled
-    embedding: Array
-    topics: Array  # probabilities
-    off_topic: float
-    data_types: NDArray[np.bool_]
-    terms: dict[str, float]  # stem -> its rarity in the policy (as in BM25) and in questions
+    tags: Array
+    vector: Array
+    words: list[str]
+    rarities: Array  # of the words, among questions
 
-    @property
-    def mix(self) -> Array:
-        return self.topics / max(self.topics.sum(), 1e-3)
+    def tag(self, name: str) -> float:
+        return float(self.tags[TAGS.index(name)])
 
 
-def sentence_signals(question: Question, index: PolicyIndex) -> Array:
-    """Shape (sentences, signals). Topic overlap is PriBot's idea, here by sentence."""
-    overlap = index.topics @ question.mix
-    topic = _log(overlap)
-    similarity = 5 * (index.embeddings @ question.embedding)
-    lexical = _lexical(question, index)
-    # A question with rare words that the policy uses is about those words more than its topic.
-    specific = min(1, lexical.max() / 5)
-    # "Do you collect my location?" is answered wherever location is named.
-    named = index.data_types[:, question.data_types]
-    asked = max(named.shape[1], 1)
-    collecting = question.mix[_COLLECTING].sum() * question.data_types.any()
-    # A policy that never speaks of selling, or of other users, answers with whom it shares.
-    near_sharing = question.mix[_NEAR_SHARING].sum()
+def unit_signals(question: Question, index: PolicyIndex) -> Array:
+    """Shape (units, signals). Overlap of topics is PriBot's idea (Harkous et al. 2018)."""
+    asserted = np.einsum("us,sa->ua", index.slots, _ASSERTED.astype(np.float32)).clip(max=1)
+    subject = _share(question.tags[_SUBJECTS], index.tags[:, _SUBJECTS])
+    near = question.tags @ _NEARNESS
+    details = [_share(question.tags[group], index.tags[:, group]) for group in _DETAILS]
+    asked = [min(question.tags[group].sum(), 1) for group in _DETAILS]
+    lacking = sum(a * (1 - found) for a, found in zip(asked, details, strict=True))
+    similarity = np.einsum("ud,d->u", index.vectors, question.vector)
+    spelled, meant = (_words_found(question, one) for one in index.words.matches(question.words))
+    matches = [subject, subject * np.exp(-2 * lacking), details[0], similarity, spelled, meant]
     signals = (
-        topic,
-        _log(_context(overlap, 0.6)),
-        _log(_context(overlap[::-1], 0.6)[::-1]),
-        similarity,
-        specific,
-        specific * topic,
-        specific * (similarity - similarity.max()),
-        specific * lexical / (lexical.max() + 1),
-        specific * lexical / (sum(question.terms.values()) + 1),
-        np.log1p(_context(lexical, 0.5) + _context(lexical[::-1], 0.5)[::-1]),
-        named @ np.log(len(index) / (1 + named.sum(axis=0))) / asked / 3,
-        collecting,
-        collecting * topic,
-        collecting * named.sum(axis=1) / asked,
-        near_sharing,
-        near_sharing * _log(index.topics[:, _SHARING]),
-        (_NARROW & ~index.cues) @ question.mix,
-        index.lengths < 5,
+        *matches,
+        *(one - one.max() for one in matches),
+        *(_context(one) for one in (subject, similarity, meant)),
+        *(_context(one[::-1])[::-1] for one in (subject, similarity, meant)),
+        (similarity - similarity.mean()) / (3 * similarity.std() + 0.01),
+        _share(question.tags[_ACTS], asserted),
+        _share(near[_SUBJECTS], index.tags[:, _SUBJECTS]),
+        _share(near[_KINDS], index.tags[:, _KINDS]),
+        *details[1:],
+        *asked,
+        lacking,
+        # What the unit is limited to, and the question did not ask about.
+        *(_unasked(question, index, group) for group in (*_DETAILS[:2], _columns(*AUDIENCES))),
+        index.slots[:, _DENIED].max(axis=1),
+        asserted.max(axis=1),
+        np.log1p(index.lengths) / 3,
         index.headings,
-        np.log(len(index)),
+        index.items,
+        np.log1p(subject.sum()) / 3,
+        np.log1p(matches[1].sum()) / 3,
+        np.log(len(index)) / 5,
+        np.log1p(np.square(question.rarities).sum()),
+        *question.tags[_columns("collect", "use", "share", "sell", "keep", "protect", "choice")],
+        *question.tags[_columns(*QUESTION_TAGS)],
     )
-    return np.column_stack(np.broadcast_arrays(*signals))
+    return np.column_stack(np.broadcast_arrays(*signals)).astype(np.float32)
 
 
-def passage_signals(
-    question: Question, index: PolicyIndex, relevance: Array, passages: Sequence[range]
-) -> Array:
+def passage_signals(signals: Array, relevance: Array, passages: Sequence[range]) -> Array:
     """Shape (passages, signals): is there an answer here, or only the nearest thing to one?"""
-    lexical = _lexical(question, index)
-    unheard = sum(rarity for stem, rarity in question.terms.items() if stem not in index.postings)
-    collecting = question.mix[_COLLECTING].sum()
-
-    def signals(rank: int, rows: range) -> list[Any]:
-        lacks_data = (
-            question.data_types.any() > index.data_types[rows][:, question.data_types].any()
-        )
-        topic = _log((index.topics[rows] @ question.mix).max())
-        specific = min(1, lexical[rows].max() / 5)
-        return [
-            _log(relevance[rows].sum()),
-            _log(relevance[rows].max()),
-            topic,
-            (_NARROW & ~index.cues[rows].any(axis=0)) @ question.mix,
-            5 * (index.embeddings[rows] @ question.embedding).max(),
-            np.log1p(lexical[rows].max()),
-            lexical[rows].max() / (sum(question.terms.values()) + 1),
-            specific,
-            specific * topic,
-            lacks_data,
-            lacks_data * collecting,
-            collecting,
-            np.log1p(unheard),
-            np.log1p(unheard) * collecting,
-            _log(1 - question.off_topic),
-            question.topics.max(),
-            rank > 0,
+    rows = [
+        [
+            *_logs(relevance[rows].sum(), relevance[rows].max(), relevance.sum()),
+            min(rank, 1),
+            *signals[rows[relevance[rows].argmax()]],
         ]
-
-    return np.array([signals(rank, rows) for rank, rows in enumerate(passages)], float)
-
-
-def _lexical(question: Question, index: PolicyIndex) -> Array:
-    """For each sentence, the weight of the stems that it shares with the question."""
-    scores = np.zeros(len(index))
-    for stem, weight in question.terms.items():
-        scores[index.postings.get(stem, [])] += weight
-    return scores
+        for rank, rows in enumerate(passages)
+    ]
+    return np.array(rows, np.float32)
 
 
-def _context(scores: Array, decay: float) -> Array:
-    """For each sentence, the mean score of those before it, the nearest counting most."""
+def _share(asked: Array, held: Array) -> Array:
+    """For each unit, how much of what is asked about it holds."""
+    return (held * asked).sum(axis=1) / max(asked.sum(), 0.5)
+
+
+def _unasked(question: Question, index: PolicyIndex, group: list[int]) -> Array:
+    return np.log1p((index.tags[:, group] * (1 - question.tags[group])).sum(axis=1))
+
+
+def _words_found(question: Question, matches: Array) -> Array:
+    """For each unit, the share of the question's words that it has, the rare ones counting most."""
+    rarity_in_policy = np.log((matches.shape[1] + 1) / (np.square(matches).sum(axis=1) + 0.5))
+    weights = question.rarities * rarity_in_policy
+    return (weights[:, None] * matches).sum(axis=0) / (weights.sum() + 1)
+
+
+def _context(scores: Array, decay: float = 0.6) -> Array:
+    """For each unit, the mean score of those before it, the nearest counting most."""
     kernel = np.append(0, (1 - decay) * decay ** np.arange(10))
     return np.convolve(scores, kernel)[: len(scores)]
 
 
-def _log(probability: Any) -> Any:
-    return np.log(probability + 0.01)
+def _logs(*probabilities: Any) -> Any:
+    return np.log(np.array(probabilities) + 0.005) / 2

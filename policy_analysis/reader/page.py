@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from policy_analysis.analysis import Analysis
 from policy_analysis.document import Document
+from policy_analysis.languages import language_of
 from policy_analysis.reader import glance
 from policy_analysis.reader.body import Body
 from policy_analysis.reader.phrases import emphasised, key_phrases, pull_quote
@@ -67,7 +68,9 @@ class ReaderPage:
             "heading": source.title or ("Privacy policy" if analysis else "Document"),
             "language": source.language or "",
             "minutes": math.ceil(len(source.text) / 6.3 / _WORDS_A_MINUTE),
-            "quote": pull_quote(source.text, source.blocks, phrases, telling),
+            "quote": pull_quote(
+                source.text, source.blocks, language_of(source.language), phrases, telling
+            ),
             "analysis": analysis,
             "label": analysis and glance.data_label(analysis),
             "risks": risks,

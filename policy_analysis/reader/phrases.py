@@ -14,7 +14,8 @@ import regex
 
 from policy_analysis.analysis import Evidence
 from policy_analysis.document import Block
-from policy_analysis.sentences import split_sentences
+from policy_analysis.languages import Language
+from policy_analysis.units.sentences import split_sentences
 
 _KEPT_SHARE = 0.15
 _LONGEST = 5
@@ -90,7 +91,11 @@ def emphasised(phrases: Sequence[KeyPhrase], blocks: Sequence[Block]) -> list[Ke
 
 
 def pull_quote(
-    text: str, blocks: Sequence[Block], phrases: Sequence[KeyPhrase], telling: Collection[int]
+    text: str,
+    blocks: Sequence[Block],
+    language: Language,
+    phrases: Sequence[KeyPhrase],
+    telling: Collection[int],
 ) -> Evidence | None:
     """The whole sentence, of a length to stand alone, with the weightiest key phrases. One that
     starts at an offset in `telling` comes first."""
@@ -99,7 +104,7 @@ def pull_quote(
         Evidence(match[0], *match.span())
         for block in blocks
         if block.kind == "paragraph"
-        for span in split_sentences(text, block.start, block.end)
+        for span in split_sentences(text, language, block.start, block.end)
         for match in _UP_TO_FULL_STOP.finditer(text, *span)
         if 60 <= _size(match[0]) <= 220 and _WHOLE.fullmatch(match[0])
     ]

@@ -1,7 +1,7 @@
 import pytest
 
 from policy_analysis.analyzer import Analyzer
-from policy_analysis.comparison import rank, summarise
+from policy_analysis.findings.comparison import rank, summarise
 from tests.support.trailmate import KIND_POLICY, POLICY, SALE, document
 
 VAGUE = """# Privacy Policy

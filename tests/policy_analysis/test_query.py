@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from policy_analysis.analysis import Segment
-from policy_analysis.query import MAX_LENGTH, Query, QueryError
+from policy_analysis.findings.query import MAX_LENGTH, Query, QueryError
 
 
 def segment(text, category="first_party_collection", **attributes):

@@ -22,7 +22,7 @@ _VERBS = {"collect": "collects", "use": "uses", "share": "shares", "sell": "sell
 def command(policies: tuple[str, ...], selector: str | None, as_json: bool) -> None:
     """Report what a policy says: its practices, parameters and icons, with quotes.
 
-    A POLICY is a URL, or an HTML, PDF, Markdown or text file, in English.
+    A POLICY is a URL, or an HTML, PDF, Markdown or text file, in English, German or French.
     """
     from consent_service.services.analyzer import analyzer
 
@@ -40,7 +40,9 @@ def _show(result: Result) -> None:
         _quote(parameter)
     click.secho("\nIcons", bold=True)
     for icon in result["icons"].values():
-        click.echo(f"  {click.style(icon['color'].ljust(6), fg=icon['color'])} {icon['summary']}")
+        silent = icon["color"] == "green" and not icon["evidence"]
+        badge = "silent" if silent else click.style(icon["color"].ljust(6), fg=icon["color"])
+        click.echo(f"  {badge} {icon['summary']}")
         _quote(icon)
     click.secho("\nPractices", bold=True)
     types = defaultdict(set)

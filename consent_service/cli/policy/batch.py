@@ -53,7 +53,7 @@ def command(policies: tuple[str, ...], output: Path) -> None:
 
 
 def _cells(analysis: "Analysis") -> Iterator[tuple[str, object]]:
-    from policy_analysis.comparison import summarise
+    from policy_analysis.findings.comparison import summarise
 
     yield from (("language", analysis.language), ("title", analysis.title))
     if analysis.status != "ok":

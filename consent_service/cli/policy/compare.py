@@ -7,7 +7,7 @@ from consent_service.cli.policy._analyses import analyses, status_of
 from consent_service.cli.policy._inputs import json_option, policies_argument, report
 
 if TYPE_CHECKING:
-    from policy_analysis.comparison import Ranking, Summary
+    from policy_analysis.findings.comparison import Ranking, Summary
 
 _MOST_SIDE_BY_SIDE = 4
 
@@ -27,7 +27,7 @@ def command(policies: tuple[str, ...], by: "Ranking", as_json: bool) -> None:
 
     A POLICY is a URL, a file, a folder of files, or a .jsonl file from `consent policy batch`.
     """
-    from policy_analysis.comparison import rank, summarise
+    from policy_analysis.findings.comparison import rank, summarise
 
     results, summaries = [], {}
     for source, analysis in analyses(policies):

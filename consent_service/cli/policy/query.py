@@ -19,7 +19,7 @@ def command(query: str, policies: tuple[str, ...], as_json: bool) -> None:
 
     A POLICY is a URL, a file, a folder of files, or a .jsonl file from `consent policy batch`.
     """
-    from policy_analysis.query import Query, QueryError
+    from policy_analysis.findings.query import Query, QueryError
 
     try:
         parsed = Query(query)

@@ -15,7 +15,7 @@ import click
 @click.option("--epochs", default=5, show_default=True, type=click.IntRange(min=1))
 @click.option("--seed", default=0, show_default=True, type=click.IntRange(min=0))
 def command(corpus: Path, output: Path, epochs: int, seed: int) -> None:
-    """Train the policy classifier on a corpus in the OPP-115 layout.
+    """Train the optional OPP-115 classifier on a corpus in the OPP-115 layout.
 
     CORPUS holds annotations/*.csv and sanitized_policies/*.html. If it has a split.csv
     (policy,split), only the policies marked "train" are read. Needs the train extra.
@@ -25,11 +25,11 @@ def command(corpus: Path, output: Path, epochs: int, seed: int) -> None:
     from rich.progress import Progress
 
     from consent_service.services.embedding import encoder
-    from policy_analysis.training.corpus import CorpusError, read_corpus
+    from policy_analysis.polisis.training.corpus import CorpusError, read_corpus
 
     try:
         segments = read_corpus(corpus)
-        from policy_analysis.training.train import train
+        from policy_analysis.polisis.training.train import train
 
         with Progress(console=Console(stderr=True)) as bar:
             task = bar.add_task(f"Training on {len(segments):,} segments", total=None)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from consent_service.domain.settings import Setting
-from consent_service.domain.vocabulary import plain_words
+from consent_service.domain.spelling import plain_words
 from consent_service.limits import JSON_DEPTH, SETTINGS_PER_SITE
 from consent_service.platforms.node import Node
 from consent_service.platforms.purposes import UNKNOWN, merged

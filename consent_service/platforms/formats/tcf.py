@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from consent_service.domain import vocabulary
+from consent_service.domain.placement import place
 from consent_service.domain.settings import Setting
-from consent_service.domain.vocabulary import plain_words
 from consent_service.platforms.formats.vendor_list import PURPOSES, SPECIAL_FEATURES
 from consent_service.platforms.panel import Panel, Switch
 from consent_service.platforms.purposes import categories_of
@@ -29,11 +29,14 @@ def switches(setting: Setting) -> tuple[str, ...]:
         return (setting.id,)
     categories = categories_of(setting)
     names = [f"purpose-{id}" for id, category in PURPOSES.items() if category in categories]
-    fields = " ".join(map(plain_words, setting.data_fields))
-    located = vocabulary.LOCATION.search(fields) and vocabulary.PRECISE.search(fields)
-    if located and "necessary" not in categories:
+    if "necessary" not in categories and _is_located(setting):
         names.append("special-feature-1")
     return tuple(names)
+
+
+@lru_cache(maxsize=8192)
+def _is_located(setting: Setting) -> bool:
+    return any("precise_location" in kinds for kinds in place(setting).data.values())
 
 
 def write(panel: Panel) -> dict[str, Any]:

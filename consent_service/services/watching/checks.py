@@ -44,7 +44,7 @@ def read_upload(job: Job) -> dict[str, Any]:
         text = Text(document, snapshot, None)
         return history.seeing(watch.afresh(), text, job.created_at).afresh()
 
-    return _result(before, history.update(step))
+    return _result(history, before, history.update(step))
 
 
 def check(job: Job) -> dict[str, Any]:
@@ -52,9 +52,9 @@ def check(job: Job) -> dict[str, Any]:
     history, url = History(site), site.policy_url
     before = history.update(lambda watch: watch if watch.url == url else watch.moved_to(url))
     if not url:
-        return _result(before, before)
+        return _result(history, before, before)
     if later := pace.wait_or_postpone(job, url):
-        return _result(before, before) | {"outcome": "postponed", "next_job": later.id}
+        return _result(history, before, before) | {"outcome": "postponed", "next_job": later.id}
     at = now()
     try:
         after = _fetch(history, url, before, at)
@@ -66,7 +66,7 @@ def check(job: Job) -> dict[str, Any]:
         raise
     # A little early, by chance, so that sites registered together drift apart.
     Watches(job.tenant).schedule(site.id, at + policies.check_interval() * random.uniform(0.9, 1))
-    return _result(before, after)
+    return _result(history, before, after)
 
 
 def _fetch(history: History, url: str, before: Watch, at: datetime) -> Watch:
@@ -128,8 +128,13 @@ def _is_outdated(watch: Watch, at: datetime) -> bool:
     return bool(watch.sightings) and watch.sightings[0].at > at
 
 
-def _result(before: Watch, after: Watch) -> dict[str, Any]:
+def _result(history: History, before: Watch, after: Watch) -> dict[str, Any]:
     outcome = "flapping" if after.flapping else "unchanged"
     if after.latest != before.latest:
         outcome = "changed" if before.latest else "first"
-    return {"outcome": outcome, "revision": after.followed}
+    result: dict[str, Any] = {"outcome": outcome, "revision": after.followed}
+    if outcome in ("first", "changed") and after.latest:
+        analysis = history.readings.analysis(after.latest.snapshot)
+        if analysis.status != "ok":
+            result |= {"policy_status": "unread", "reason": analysis.reason}
+    return result

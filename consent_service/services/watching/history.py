@@ -78,7 +78,7 @@ class History:
             return _following(watch.revised(first), 1)
         number = previous.number + 1
         if analysis.status == "ok" and self.readings.analysis(previous.snapshot).status != "ok":
-            # Back in English: what matters is how it differs from the text that advice followed.
+            # Readable again: what matters is how it differs from the text that advice followed.
             previous = self._followed(watch) or previous
         change = change_between(self.site, self.readings.analysis(previous.snapshot), analysis)
         material = change.diff.material
@@ -96,7 +96,7 @@ class History:
         return self._following_if_readable(watch.revised(revision).telling(event), number, analysis)
 
     def _following_if_readable(self, watch: Watch, number: int, analysis: Analysis) -> Watch:
-        """A text in another language has no facts, and losing the bad ones would widen advice."""
+        """An unread text has no facts, and losing the bad ones would widen advice."""
         if analysis.status != "ok":
             followed = self._followed(watch)
             if followed and self.readings.analysis(followed.snapshot).status == "ok":
@@ -133,7 +133,7 @@ class History:
                 Snapshots(tenant).keep(site, watch.latest.snapshot)
                 Analyses(tenant).keep(site, watch.reader)
                 Revisions(tenant).add(site, watch.latest)
-                Sites(tenant).follow_revision(site, watch.followed)
+                Sites(tenant).follow_revision(site, watch.followed, watch.baselines)
                 questions.schedule_index(tenant, site)
             for event in watch.events:
                 webhooks.emit(tenant, event.type, event.data, event.key)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from consent_service.domain.site import Site
 from consent_service.domain.watch import Sighting, Watch
 from consent_service.services.analyzer import analyzer
+from consent_service.services.watching.baselines import baselines_after
 from consent_service.storage.revisions import Analyses, Revisions, SegmentCaches, Snapshots
 from policy_analysis import extract
 from policy_analysis.analysis import Analysis
@@ -56,12 +57,21 @@ class Readings:
         if watch.reader == self.reader:
             return watch
         revisions = Revisions(self._site.tenant).newest(self._site.id)
+        earlier: dict[str, Analysis | None] = {}
         for snapshot in dict.fromkeys(revision.snapshot for revision in reversed(revisions)):
+            old = earlier[snapshot] = self._analyses.get(
+                self._site.id, watch.reader or "", snapshot
+            )
             document = self.document(snapshot)
-            if document.status != "ok":
+            if document.status != "ok" and old:
                 # It was a policy when it was recorded, so its text stands as it was read then.
-                old = self._analyses.get(self._site.id, watch.reader or "", snapshot)
-                if old:
-                    document = Document("ok", old.text, old.language, old.blocks, old.title)
+                document = Document("ok", old.text, old.language, old.blocks, old.title)
             self.analyze(snapshot, document)
-        return replace(watch, reader=self.reader, validators=None, unpublished=bool(revisions))
+        baselines = baselines_after(self._site, watch, revisions, earlier.get, self.analysis)
+        return replace(
+            watch,
+            reader=self.reader,
+            baselines=baselines,
+            validators=None,
+            unpublished=bool(revisions),
+        )

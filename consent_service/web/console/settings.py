@@ -7,10 +7,11 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from consent_service.api.access import caller, requires
-from consent_service.domain.facts import PURPOSES
+from consent_service.domain.placement import CATEGORIES
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
 from consent_service.errors import ConflictError
+from consent_service.platforms import guesses_of
 from consent_service.services.advice import Visitor, recommend
 from consent_service.services.catalogues import disagreements_of, proposals_for
 from consent_service.services.sites import get_site, save_site
@@ -22,13 +23,17 @@ blueprint = Blueprint("console_settings", __name__, url_prefix="/console/sites/<
 @requires("sites")
 def show(site: str) -> str:
     found = get_site(caller().tenant, site)
+    advice = recommend(found, Visitor())
+    is_read = advice.policy_status == "ok"
     return render_template(
         "console/settings.html",
         site=found,
-        categories=PURPOSES,
-        newcomer=recommend(found, Visitor()).recommendations,
-        disagreements=disagreements_of(found) if found.revision and found.settings else (),
-        proposals=proposals_for(found) if found.revision and not found.settings else (),
+        categories=CATEGORIES,
+        newcomer=advice.recommendations,
+        policy_status=advice.policy_status,
+        guesses={guess.setting: guess for guess in guesses_of(found.settings)},
+        disagreements=disagreements_of(found) if is_read and found.settings else (),
+        proposals=proposals_for(found) if is_read and not found.settings else (),
     )
 
 
@@ -37,8 +42,8 @@ def show(site: str) -> str:
 def confirm(site: str) -> Response:
     found = get_site(caller().tenant, site)
     confirmed = [
-        replace(setting, category=category, unconfirmed=False)
-        if (category := request.form.get(setting.id)) in PURPOSES
+        replace(setting, category=category, unconfirmed=False, confirmed=True)
+        if (category := request.form.get(setting.id)) in CATEGORIES
         else setting
         for setting in found.settings
     ]

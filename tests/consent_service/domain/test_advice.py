@@ -57,7 +57,7 @@ def advice(person, earlier, current, **signals):
     def terms(policy):
         facts = {name: {fact: Fact(policy[name, fact]) for fact in FACTS} for name in FIELDS}
         return {
-            s.id: Terms(s, place(s, embed), {name: facts[name] for name in s.data_fields}, None, {})
+            s.id: Terms(s, place(s), {name: facts[name] for name in s.data_fields}, None, {})
             for s in SETTINGS
         }
 

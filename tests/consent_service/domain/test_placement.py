@@ -2,11 +2,10 @@ import pytest
 
 from consent_service.domain.placement import place, wrongly_necessary
 from consent_service.domain.settings import Setting
-from consent_service.services.embedding import embed
 
 
 def placed(purpose, category, *data_fields, **more):
-    return place(Setting("one", purpose, category, data_fields, **more), embed)
+    return place(Setting("one", purpose, category, data_fields, **more))
 
 
 @pytest.mark.parametrize(

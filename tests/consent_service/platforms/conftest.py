@@ -3,7 +3,6 @@ import json
 import pytest
 
 from consent_service.platforms import read_catalogue
-from consent_service.services.embedding import embed
 from tests.support.guides import EXAMPLES
 
 
@@ -15,4 +14,4 @@ def example():
 @pytest.fixture
 def read():
     """A configuration's settings, by id."""
-    return lambda format, body: {s.id: s for s in read_catalogue(format, body, embed).settings}
+    return lambda format, body: {s.id: s for s in read_catalogue(format, body).settings}

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from consent_service.domain.placement import place
 from consent_service.errors import InvalidError
 from consent_service.platforms import CATALOGUE_FORMATS, Guess, read_catalogue
-from consent_service.services.embedding import embed
 from consent_service.services.sites import check_settings
 
 ONETRUST = {"C0001": "necessary", "C0002": "analytics", "C0004": "advertising"}
@@ -115,14 +114,14 @@ def test_the_forms_that_each_platform_uses(read, format, body, categories):
 
 def test_an_unfamiliar_purpose_is_guessed_and_risky_until_corrected(example):
     body = example("klaro")
-    guessed = read_catalogue("klaro", body, embed)
+    guessed = read_catalogue("klaro", body)
     assert guessed.guesses == (Guess("clips", "media: Product videos", "functional"),)
-    assert place(guessed.settings[-1], embed).risks
+    assert place(guessed.settings[-1]).risks
 
     body["corrections"] = {"clips": {"category": "functional", "recipient": "first_party"}}
-    corrected = read_catalogue("klaro", body, embed)
+    corrected = read_catalogue("klaro", body)
     assert corrected.guesses == ()
-    assert not place(corrected.settings[-1], embed).risks
+    assert not place(corrected.settings[-1]).risks
 
 
 def test_wording_comes_from_translations_without_markup(read):
@@ -208,7 +207,7 @@ def test_a_required_tag_manager_under_marketing_is_told_its_ways_out(read):
 )
 def test_errors_name_the_field(format, body, field):
     with pytest.raises(InvalidError) as raised:
-        read_catalogue(format, body, embed)
+        read_catalogue(format, body)
     assert raised.value.field == field
 
 
@@ -251,4 +250,4 @@ ANY_JSON = st.recursive(
 def test_any_json_is_read_or_refused(body):
     for format in CATALOGUE_FORMATS:
         with suppress(InvalidError):
-            assert all(setting.id for setting in read_catalogue(format, body, embed).settings)
+            assert all(setting.id for setting in read_catalogue(format, body).settings)

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 import pytest
+from policy_analysis.classifier import RESEARCH_WEIGHTS
 
 from policy_analysis.analyzer import Analyzer
-from policy_analysis.classifier import RESEARCH_WEIGHTS
 from policy_analysis.encoder import Encoder
 from policy_analysis.extract import extract
 

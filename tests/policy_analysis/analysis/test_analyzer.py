@@ -2,10 +2,10 @@ import json
 from dataclasses import replace
 
 import pytest
+from policy_analysis.classifier import WeightsError
 
 from policy_analysis.analysis import Analysis
 from policy_analysis.analyzer import Analyzer
-from policy_analysis.classifier import WeightsError
 from policy_analysis.taxonomy import CATEGORIES
 
 POLICY = """# Privacy policy

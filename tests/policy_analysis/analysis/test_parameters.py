@@ -1,7 +1,7 @@
 import pytest
+from policy_analysis.parameters.definitions import DefinitionError, load_definitions
 
 from policy_analysis.analyzer import Analyzer
-from policy_analysis.parameters.definitions import DefinitionError, load_definitions
 
 
 @pytest.mark.parametrize(

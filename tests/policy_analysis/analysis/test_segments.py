@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from policy_analysis.segments import LONG_PASSAGE_WORDS, line_passage, split_passages
 from policy_analysis.sentences import split_sentences
 

@@ -3,11 +3,11 @@ import json
 
 import numpy as np
 import pytest
-
-from policy_analysis.analyzer import Analyzer
 from policy_analysis.training.corpus import CorpusError, read_corpus
 from policy_analysis.training.excerpts import make_excerpts
 from policy_analysis.training.targets import choose_labels, make_example
+
+from policy_analysis.analyzer import Analyzer
 
 LESSONS = [
     (

@@ -1,5 +1,4 @@
 import pytest
-
 from policy_analysis.questions.wording import asks_for_opinion, respell
 
 COUNTS = {"collect": 9, "location": 9, "sell": 9, "seal": 2, "fiber": 3}

@@ -1,0 +1,98 @@
+"""Which of a policy's statements bear on a setting: what follows if this switch is on?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from policy_analysis.analysis import Statement
+from policy_analysis.statements.vendors import same_company
+
+# Nearly every purpose has its own, so naming these does not reach another purpose's.
+TRACKING_DATA = frozenset({"cookies", "identifiers", "device", "activity", "interests"})
+# Policies say much of these, and little of it about any one setting.
+_BROAD_PURPOSES = frozenset({"service", "security"})
+_CONTAINS = {
+    "contact": {"name", "email", "phone", "address"},
+    "sensitive": {"health", "biometric"},
+}
+
+
+class Bearing(IntEnum):
+    """The more specific, the higher."""
+
+    NONE = 0
+    GENERAL = 1
+    DATA = 2
+    PURPOSE = 3
+    VENDOR = 4
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One data field of a setting, in the taxonomy's words."""
+
+    purposes: frozenset[str]
+    data: frozenset[str]
+    vendors: tuple[str, ...]
+
+    def bearing(self, statement: Statement, ignoring: frozenset[str] = frozenset()) -> Bearing:
+        """`ignoring` are purposes that do not tie it, such as a buyer's reason for buying."""
+        if not statement.concerns_visitors:
+            return Bearing.NONE
+        purposes = statement.purposes.keys() - ignoring
+        if self.vendors and statement.vendors:
+            return self._by_vendor(statement, purposes)
+        if self._shares_purpose(statement, purposes):
+            return Bearing.PURPOSE
+        if statement.vendors and statement.act != "sell":
+            return Bearing.DATA if self._names_own_data(statement) else Bearing.NONE
+        if self._names_own_data(statement) or (not purposes and self.is_named_in(statement)):
+            return Bearing.DATA
+        return Bearing.NONE if purposes or statement.data else Bearing.GENERAL
+
+    def is_named_in(self, statement: Statement) -> bool:
+        named = _with_parts(statement.data.keys())
+        return not named.isdisjoint(_with_parts(self.data))
+
+    def is_covered_by(self, promise: Statement) -> bool:
+        """A promise about e-mail addresses says nothing of phone numbers."""
+        named = _with_parts(promise.data.keys())
+        if not named or (self.data and named >= self.data):
+            return True
+        its_own = self.purposes & promise.purposes.keys() or set(self.vendors) & {*promise.vendors}
+        loosely = TRACKING_DATA | {"other_data"}
+        return bool(
+            its_own and ("other_data" in named or (named & loosely and self.data <= loosely))
+        )
+
+    @property
+    def has_own_data(self) -> bool:
+        """Data, such as a location, that the site would not have with this switch off."""
+        return bool(self.data - TRACKING_DATA)
+
+    def _names_own_data(self, statement: Statement) -> bool:
+        """What is done with such data follows from the switch, whatever it is done for."""
+        named = _with_parts(statement.data.keys())
+        own = _with_parts(self.data - TRACKING_DATA)
+        # Every account has contact details, so only their being passed on reaches across purposes.
+        if statement.act not in ("share", "sell") and statement.purposes:
+            own -= {"contact", "account", *_CONTAINS["contact"]}
+        return not named.isdisjoint(own)
+
+    def _by_vendor(self, statement: Statement, purposes: set[str]) -> Bearing:
+        if not set(self.vendors).isdisjoint(statement.vendors):
+            return Bearing.VENDOR
+        related = any(same_company(a, b) for a in self.vendors for b in statement.vendors)
+        return Bearing.PURPOSE if related and purposes & self.purposes else Bearing.NONE
+
+    def _shares_purpose(self, statement: Statement, purposes: set[str]) -> bool:
+        shared = purposes & self.purposes
+        if not shared - _BROAD_PURPOSES:
+            return bool(shared) and self.is_named_in(statement)
+        # Recommending by purchases is not about the switch for recommending by location.
+        other_data = statement.data.keys() - TRACKING_DATA - {"other_data"}
+        return not (self.has_own_data and other_data) or self.is_named_in(statement)
+
+
+def _with_parts(kinds: Iterable[str]) -> set[str]:
+    return {part for kind in kinds for part in (kind, *_CONTAINS.get(kind, ()))}

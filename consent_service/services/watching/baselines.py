@@ -1,0 +1,39 @@
+"""Keeps a new reading of old revisions from reopening anyone's allow."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from consent_service.domain.site import Site
+from consent_service.domain.terms import Terms
+from consent_service.domain.watch import Baseline, Revision, Watch
+from consent_service.services.policy_changes import terms_of
+from policy_analysis.analysis import Analysis
+
+_AnalysisOf = Callable[[str], Analysis | None]  # of a snapshot
+
+
+def baselines_after(
+    site: Site, watch: Watch, revisions: Sequence[Revision], old: _AnalysisOf, new: _AnalysisOf
+) -> tuple[Baseline, ...]:
+    """For each allow that stood by the `old` analyses, and would lapse by the `new` ones."""
+    followed = watch.followed
+    if followed not in {revision.number for revision in revisions}:
+        return watch.baselines
+    assert followed is not None
+    before, after = (_terms_by_revision(site, revisions, analyses) for analyses in (old, new))
+    held = {(one.setting, one.chosen_under): one.revision for one in watch.baselines}
+    for chosen in before:
+        # What was no material change when it was recorded made nothing lapse.
+        moved = chosen is None or any(r.material for r in revisions if r.number > chosen)
+        for setting, terms in after[followed].items():
+            baseline = held.get((setting, chosen), chosen)
+            had_lapsed = moved and before[followed][setting].worse_than(before[baseline][setting])
+            if not had_lapsed and terms.worse_than(after[baseline][setting]):
+                held[setting, chosen] = followed
+    return tuple(Baseline(*key, revision) for key, revision in held.items())
+
+
+def _terms_by_revision(
+    site: Site, revisions: Sequence[Revision], analysis_of: _AnalysisOf
+) -> dict[int | None, Mapping[str, Terms]]:
+    terms = {one.number: terms_of(site, analysis_of(one.snapshot)) for one in revisions}
+    return {None: terms_of(site, None)} | terms

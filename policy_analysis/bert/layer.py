@@ -1,0 +1,91 @@
+"""A BERT layer over windows laid end to end, so that no time goes on padding."""
+
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+WIDTH = 384
+ATTENTION_HEADS = 12
+LAYER_NORM_EPSILON = 1e-12
+_DROPOUT = 0.1
+_SIZE_STEP = 64
+_PRETRAINED_NAMES = {
+    "attention_output": "attention.output.dense",
+    "attention_norm": "attention.output.LayerNorm",
+    "expand": "intermediate.dense",
+    "output": "output.dense",
+    "output_norm": "output.LayerNorm",
+}
+
+
+class Layer(nn.Module):
+    def __init__(self, pretrained: dict[str, Tensor], number: int) -> None:
+        super().__init__()
+        self.query_key_value = nn.Linear(WIDTH, 3 * WIDTH)
+        self.attention_output = nn.Linear(WIDTH, WIDTH)
+        self.attention_norm = nn.LayerNorm(WIDTH, LAYER_NORM_EPSILON)
+        self.expand = nn.Linear(WIDTH, 4 * WIDTH)
+        self.output = nn.Linear(4 * WIDTH, WIDTH)
+        self.output_norm = nn.LayerNorm(WIDTH, LAYER_NORM_EPSILON)
+        prefix, state = f"encoder.layer.{number}", {}
+        for kind in ("weight", "bias"):
+            names = (f"{prefix}.attention.self.{part}.{kind}" for part in ("query", "key", "value"))
+            state[f"query_key_value.{kind}"] = torch.cat([pretrained[name] for name in names])
+            for ours, theirs in _PRETRAINED_NAMES.items():
+                state[f"{ours}.{kind}"] = pretrained[f"{prefix}.{theirs}.{kind}"]
+        self.load_state_dict(state)
+
+    def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
+        """`states` has shape (all the windows' tokens, WIDTH)."""
+        attended = []
+        for window in self.query_key_value(states).float().split(lengths):
+            heads = window.view(1, len(window), 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
+            with torch.autocast("cpu", enabled=False):  # it takes twice as long in bfloat16
+                values = functional.scaled_dot_product_attention(*heads)
+            attended.append(values[0].transpose(0, 1).flatten(1))
+        update = self.attention_output(torch.cat(attended))
+        states = self.attention_norm(states + dropout(update, self.training))
+        update = self.output(functional.gelu(self.expand(states)))
+        return self.output_norm(states + dropout(update, self.training))
+
+
+class Embeddings:
+    """The pretrained ones, which training leaves alone."""
+
+    def __init__(self, pretrained: dict[str, Tensor]) -> None:
+        self.words = pretrained["embeddings.word_embeddings.weight"]
+        self.positions = (
+            pretrained["embeddings.position_embeddings.weight"]
+            + pretrained["embeddings.token_type_embeddings.weight"][0]
+        )
+        self.norm = [pretrained[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias")]
+
+    def __call__(self, windows: list[list[int]]) -> Tensor:
+        states = torch.cat([self.words[ids] + self.positions[: len(ids)] for ids in windows])
+        return functional.layer_norm(states, (WIDTH,), *self.norm, eps=LAYER_NORM_EPSILON)
+
+
+def padded(windows: list[list[int]]) -> list[list[int]]:
+    """With a last window of filler: bfloat16 products are compiled anew for each size."""
+    return [*windows, [0] * (_SIZE_STEP - sum(map(len, windows)) % _SIZE_STEP)]
+
+
+def fastest_precision() -> torch.autocast:
+    """bfloat16 where the processor has it, which trains three times as fast."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+def dropout(states: Tensor, training: bool) -> Tensor:
+    """A random stretch of one long mask: drawing a new one takes a tenth of a CPU's step."""
+    if not training:
+        return states
+    mask = _long_mask()
+    start = int(torch.randint(len(mask) - states.numel(), ()))
+    return states * mask[start : start + states.numel()].view_as(states)
+
+
+@cache
+def _long_mask() -> Tensor:
+    return functional.dropout(torch.ones(2**24), _DROPOUT)

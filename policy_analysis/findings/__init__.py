@@ -1,0 +1,1 @@
+"""What is derived from statements: segments, practices, parameters, icons, queries and scores."""

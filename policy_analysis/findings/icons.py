@@ -1,0 +1,101 @@
+"""The five privacy icons of Polisis (Harkous et al. 2018)."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from policy_analysis.analysis import Evidence, Icon, Statement
+from policy_analysis.findings.parameters import MOST_QUOTES, plainest_first
+from policy_analysis.findings.segments import Passage
+from policy_analysis.statements import LIKELY
+
+_CHOICES = frozenset({"opt_in", "opt_out", "settings", "consent"})
+_SURE = 0.65  # one wrong statement would colour the whole policy
+
+
+def assign_icons(passages: Sequence[Passage]) -> dict[str, Icon]:
+    segments = [
+        [s for read in passage for s in read.statements if s.concerns_visitors]
+        for passage in passages
+    ]
+    return {
+        "expected_use": _by_choice("The site's own use for advertising", segments, _advertises),
+        "expected_collection": _by_choice(
+            "Other companies tracking on the site", segments, _tracks
+        ),
+        "precise_location": _by_choice("Use of location", segments, _locates),
+        "data_retention": _retention([one for segment in segments for one in segment]),
+        "children": _children(passages),
+    }
+
+
+def period_in_words(days: int) -> str:
+    """In the largest unit that fits it closely."""
+    for unit, length in (("year", 365), ("month", 365 / 12), ("day", 1)):
+        count = round(days / length)
+        if length == 1 or (days > 90 and count and abs(days - count * length) <= 0.02 * days):
+            return f"{count} {unit}{'s' * (count != 1)}"
+    raise AssertionError("any period can be given in days")
+
+
+def _advertises(statement: Statement) -> bool:
+    return statement.act in ("collect", "use") and "advertising" in statement.purposes
+
+
+def _tracks(statement: Statement) -> bool:
+    watching = statement.purposes.keys() & {"advertising", "statistics"}
+    return statement.act == "share" and "on_site" in statement.qualifiers and bool(watching)
+
+
+def _locates(statement: Statement) -> bool:
+    handled = statement.act == "collect" or (
+        statement.does and statement.act in ("use", "share", "sell")
+    )
+    return handled and bool(statement.data.keys() & {"precise_location", "location"})
+
+
+def _by_choice(
+    subject: str, segments: Sequence[Sequence[Statement]], is_about: Callable[[Statement], bool]
+) -> Icon:
+    forced: list[Statement] = []
+    chosen: list[Statement] = []
+    denied: list[Statement] = []
+    for segment in segments:
+        offers_choice = any(one.does and _CHOICES.intersection(one.qualifiers) for one in segment)
+        for one in segment:
+            if is_about(one) and one.probability >= _SURE:
+                (denied if not one.does else chosen if offers_choice else forced).append(one)
+    if forced:
+        return Icon("red", f"{subject}, not always with a choice", _quotes(forced))
+    if chosen:
+        return Icon("yellow", f"{subject}, with an opt-in or opt-out", _quotes(chosen))
+    return Icon("green", f"{subject}: {'denied' if denied else 'none found'}", _quotes(denied))
+
+
+def _retention(statements: Sequence[Statement]) -> Icon:
+    kept = [one for one in statements if one.act == "keep"]
+    if not kept:
+        return Icon("red", "Does not say how long data is kept", ())
+    if endless := [one for one in kept if one.period == "indefinite"]:
+        return Icon("yellow", "Some data is kept with no time limit", _quotes(endless))
+    limited = [one for one in kept if one.period == "limited"]
+    if days := max(one.days or 0 for one in kept):
+        summary = f"The longest stated period for keeping data is {period_in_words(days)}"
+        return Icon("green", summary, _quotes(one for one in kept if one.days == days))
+    if limited:
+        return Icon("green", "Data is kept as long as needed, with no figure", _quotes(limited))
+    if unbounded := [one for one in kept if one.does]:
+        return Icon("yellow", "Data is kept, with no stated limit", _quotes(unbounded))
+    return Icon("green", "Says that data is not stored", _quotes(kept))
+
+
+def _children(passages: Sequence[Passage]) -> Icon:
+    found = [read for passage in passages for read in passage if read.tag("@children") >= LIKELY]
+    if not found:
+        return Icon("red", "Does not address children's privacy", ())
+    found.sort(key=lambda read: (not read.statements, -round(read.tag("@children"), 1)))
+    quotes = tuple(read.unit.quote for read in found[:MOST_QUOTES])
+    return Icon("green", "Addresses children's privacy", quotes)
+
+
+def _quotes(statements: Iterable[Statement]) -> tuple[Evidence, ...]:
+    quotes = dict.fromkeys(one.evidence[0] for one in sorted(statements, key=plainest_first))
+    return tuple(quotes)[:MOST_QUOTES]

@@ -1,0 +1,64 @@
+"""Statements as practices and retention periods, one for each of OPP-115's types of data."""
+
+from collections.abc import Iterable, Iterator
+
+from policy_analysis.analysis import Action, Party, Practice, Retention, Statement
+from policy_analysis.taxonomy import OPP_DATA_TYPE, OPP_PURPOSE, Act
+
+_ACTIONS: dict[Act, tuple[Party, Action]] = {
+    "collect": ("first", "collect"),
+    "use": ("first", "use"),
+    "train": ("first", "use"),
+    "share": ("third", "share"),
+    "sell": ("third", "sell"),
+}
+_RECIPIENTS = {
+    "processor": "service_provider",
+    "group": "affiliate",
+    "authority": "authority",
+    "buyer": "acquirer",
+    "others": "other",
+    "public": "public",
+    "directed": "user_directed",
+}
+
+
+def find_practices(statements: Iterable[Statement]) -> Iterator[Practice]:
+    for statement in statements:
+        # "We do not knowingly collect from children" denies nothing to anyone else.
+        if statement.act not in _ACTIONS or not (statement.does or statement.concerns_visitors):
+            continue
+        party, action = _ACTIONS[statement.act]
+        if action == "share" and "on_site" in statement.qualifiers:
+            action = "collect"
+        purposes = [OPP_PURPOSE[name] for name in statement.purposes]
+        purposes += [OPP_PURPOSE["research"]] * (statement.act == "train")
+        recipients = tuple(
+            "advertiser" if name == "others" and "advertising" in purposes else _RECIPIENTS[name]
+            for name in statement.recipients
+            if name in _RECIPIENTS
+        )
+        for data_type in _data_types(statement):
+            yield Practice(
+                party,
+                data_type,
+                tuple(dict.fromkeys(purposes)),
+                statement.does,
+                statement.evidence,
+                action,
+                statement.probability,
+                recipients,
+                "anonymous" in statement.qualifiers,
+            )
+
+
+def find_retention(statements: Iterable[Statement]) -> Iterator[Retention]:
+    """Of visitors' personal data."""
+    for statement in statements:
+        if statement.period and statement.concerns_visitors:
+            for data_type in _data_types(statement):
+                yield Retention(data_type, statement.period, statement.evidence, statement.days)
+
+
+def _data_types(statement: Statement) -> Iterable[str]:
+    return dict.fromkeys(OPP_DATA_TYPE[kind] for kind in statement.data) or ["unspecified"]

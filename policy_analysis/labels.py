@@ -1,0 +1,182 @@
+"""Reads the `labels` folder, and the texts that it refers to."""
+
+import csv
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import groupby
+from pathlib import Path
+
+from policy_analysis.document import CELL_SEPARATOR, Document
+from policy_analysis.extract import extract
+from policy_analysis.languages import SUPPORTED
+from policy_analysis.network.inputs import Role
+from policy_analysis.units import Kind, Section, Unit, split_sections
+
+_KINDS: dict[str, Kind] = {"# ": "heading", "- ": "item", "ROW ": "row", "+ ": "sentence"}
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A run of labelled units."""
+
+    section: Section
+    rows: range
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TaggedText:
+    text: str
+    role: Role
+    tags: frozenset[str]
+    answers: tuple[Unit, ...] = ()  # of a question, best first
+    near_misses: tuple[Unit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Policy:
+    document: Document
+    sections: list[Section]
+    labels: dict[int, str]  # by the unit's number
+    questions: list[TaggedText]
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        passages, first = [], 0
+        for section in self.sections:
+            labels = [self.labels.get(first + row) for row in range(len(section.units))]
+            for labelled, run in groupby(enumerate(labels), lambda pair: pair[1] is not None):
+                rows, texts = zip(*run, strict=True)
+                if labelled:
+                    passages.append(Passage(section, range(rows[0], rows[-1] + 1), texts))
+            first += len(section.units)
+        return passages
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def read_table(file: Path) -> list[dict[str, str]]:
+    with file.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def corpus_document(data: Path, language: str, line: int) -> Document:
+    entry = json.loads(_lines(data / f"policies/corpus/{language}.jsonl")[line - 1])
+    kind = "plain" if "tiltify" in entry["source"] else "markdown"
+    return extract(entry["text"].encode(), f"text/{kind}; charset=utf-8")
+
+
+def privacyqa_questions(data: Path) -> list[str]:
+    with (data / "questions/privacyqa/categories.csv").open(encoding="utf-8") as file:
+        return [row["Query"].strip() for row in csv.DictReader(file)]
+
+
+def read_policies(folder: Path, data: Path) -> Iterator[Policy]:
+    """A label whose unit is no longer cut out with the same text is left out."""
+    for language in SUPPORTED:
+        labels, questions = (
+            rows_by_policy(folder / f"{name}-{language}.tsv") for name in ("units", "questions")
+        )
+        for line, rows in labels.items():
+            document = corpus_document(data, language, line)
+            sections = split_sections(document)
+            units = [unit for section in sections for unit in section.units]
+            numbers = _find(units, rows)
+            found = {old: units[new] for old, new in numbers.items()}
+            yield Policy(
+                document,
+                sections,
+                {numbers[row["unit"]]: row["label"] for row in rows if row["unit"] in numbers},
+                [_question(row, found) for row in questions[line]],
+            )
+
+
+def read_written_passages(folder: Path) -> Iterator[Passage]:
+    for file in sorted(folder.glob("passages-*.txt")):
+        for passage in file.read_text("utf-8").strip().split("\n\n"):
+            units, labels = zip(*_written_units(passage), strict=True)
+            yield Passage(Section(units), range(len(units)), labels)
+
+
+def read_tagged_texts(folder: Path, data: Path) -> Iterator[TaggedText]:
+    """Settings' wording, and questions that belong to no policy."""
+    roles = {"purposes": Role.PURPOSE, "data-fields": Role.DATA_FIELD, "questions": Role.QUESTION}
+    for name, role in roles.items():
+        for row in read_table(folder / f"written/{name}.tsv"):
+            yield TaggedText(row["text"], role, _tags(row))
+    asked = privacyqa_questions(data)
+    for row in read_table(folder / "training/privacyqa.tsv"):
+        yield TaggedText(asked[int(row["row"])], Role.QUESTION, _tags(row))
+    tcf = {(r["kind"], int(r["id"])): _tags(r) for r in read_table(folder / "training/tcf.tsv")}
+    for line in _lines(data / "platforms/banner-wording/tcf-purposes.jsonl"):
+        entry = json.loads(line)
+        if tags := tcf.get((entry["kind"], entry["id"])):
+            yield from (
+                TaggedText(entry[key], Role.PURPOSE, tags) for key in ("name", "description")
+            )
+
+
+def rows_by_policy(file: Path) -> dict[int, list[dict[str, str]]]:
+    rows = defaultdict(list)
+    for row in read_table(file):
+        rows[int(row["policy"])].append(row)
+    return rows
+
+
+@cache
+def _lines(file: Path) -> list[bytes]:
+    return file.read_bytes().splitlines()
+
+
+def _find(units: list[Unit], rows: list[dict[str, str]]) -> dict[str, int]:
+    """For each labelled unit, the nearest one that has its text."""
+    numbers = defaultdict(list)
+    for number, unit in enumerate(units):
+        numbers[digest(unit.text)].append(number)
+    return {
+        row["unit"]: min(numbers[row["digest"]], key=lambda n: abs(n - int(row["unit"])))
+        for row in rows
+        if row["digest"] in numbers
+    }
+
+
+def _question(row: dict[str, str], units: dict[str, Unit]) -> TaggedText:
+    answers, near_misses = (
+        tuple(units[number] for number in row[column].split() if number in units)
+        for column in ("answers", "near_misses")
+    )
+    return TaggedText(row["question"], Role.QUESTION, _tags(row), answers, near_misses)
+
+
+def _tags(row: dict[str, str]) -> frozenset[str]:
+    return frozenset(row["tags"].split()) - {"-"}
+
+
+def _written_units(passage: str) -> Iterator[tuple[Unit, str]]:
+    block, introduction = 0, None
+    columns: tuple[str, ...] = ()
+    for number, line in enumerate(passage.splitlines()):
+        if line.startswith("COLUMNS "):
+            columns = tuple(line.removeprefix("COLUMNS ").split(CELL_SEPARATOR))
+            continue
+        text, _, label = line.rpartition(" => ")
+        mark = next(filter(text.startswith, _KINDS), "")
+        kind = _KINDS.get(mark, "sentence")
+        block += mark != "+ "
+        unit = Unit(
+            text.removeprefix(mark),
+            number,
+            number + 1,
+            kind,
+            block,
+            introduction if kind in ("item", "row") else None,
+            columns if kind == "row" else (),
+        )
+        introduction = unit if kind == "sentence" else introduction
+        yield unit, label

@@ -1,0 +1,30 @@
+"""The words that each language needs beside the network. A language is a folder of data."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+SUPPORTED = tuple(sorted(file.parent.name for file in _FOLDER.glob("*/words.toml")))
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    name: str  # in English
+    abbreviations: list[str]  # words whose full stop does not end a sentence
+    ordinals_take_a_stop: bool  # as in "am 25. Mai"
+    numbers: dict[str, float]
+    days: dict[str, float]  # a pattern for a unit of time -> its length
+    between: str  # a pattern for the words that may stand between a number and its unit
+    at_least: str  # a pattern for what makes a period a minimum
+    age: str  # a pattern for what follows an age, which is no period
+    negation: str  # a pattern, for text on which the network has no statement to make
+    contract_terms: dict[str, str]  # a warning -> a pattern over lower-case text
+
+
+@cache
+def language_of(code: str | None) -> Language:
+    """English stands in for a language that is unknown or has no folder."""
+    file = _FOLDER / (code if code in SUPPORTED else "en") / "words.toml"
+    return Language(**tomllib.loads(file.read_text("utf-8")))

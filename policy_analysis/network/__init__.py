@@ -1,0 +1,1 @@
+"""The multilingual network that reads units, questions and settings' wording."""

@@ -1,0 +1,178 @@
+"""Turns sections and short texts into the windows of tokens that the network reads."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import accumulate
+
+from sentencepiece import SentencePieceProcessor
+
+from policy_analysis.document import CELL_SEPARATOR
+from policy_analysis.units import Section, Unit
+
+UNKNOWN, START, END = 0, 1, 2  # token ids
+MOST_TOKENS = 512  # of a window with its context
+WINDOW = 300  # tokens of units that are read together, unless one unit alone has more
+_LONGEST_UNIT = 320
+_LONGEST_CONTEXT = 40  # tokens of each heading or earlier unit that is shown
+_SHORTEST_WINDOW = 60
+_TITLE_WORDS = 8
+_COLUMN_WORDS = 7
+
+_NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})+\.?|\(?(?:\d{1,2}|[a-zA-Z]|[IVX]+)[.)]) +")
+_DATE = re.compile(
+    r"\b\d\d?(?:st|nd|rd|th|er|\.)? (?:of )?[^\W\d]{3,9}\.?,? 20\d\d\b"
+    r"|\b[^\W\d]{3,9}\.? (?:\d\d?(?:st|nd|rd|th)?,? )?20\d\d\b(?!/)"
+    r"|\b\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b"
+)
+_ADDRESS = re.compile(r"\b(?:https?://|www\.)(?:www\.)?([^\s/]{1,60})(?:\S{0,500}[\w/])?")
+_MAILBOX = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_PLAIN_MARKS = str.maketrans("’‘“”„«»", '\'\'"""""')
+
+
+class Role(IntEnum):
+    """What a token belongs to."""
+
+    OUTER_HEADING = 0
+    HEADING = 1
+    INTRODUCTION = 2
+    SENTENCE = 3
+    ITEM = 4
+    ROW = 5
+    QUESTION = 6
+    PURPOSE = 7
+    DATA_FIELD = 8
+
+
+_ROLES = {"heading": Role.HEADING, "sentence": Role.SENTENCE, "item": Role.ITEM, "row": Role.ROW}
+_BLOCK_MARKS = {"heading": "#", "sentence": "|", "item": "•", "row": "•"}
+
+
+@dataclass(frozen=True)
+class Window:
+    ids: tuple[int, ...]
+    roles: tuple[int, ...]
+    spans: tuple[tuple[int, int], ...]  # the tokens of each text that is read; the rest is context
+
+
+def plain_text(text: str) -> str:
+    """Without what should never change a reading: numbering, dates, paths and mailboxes."""
+    text = _NUMBERING.sub("", text.encode(errors="replace").decode().translate(_PLAIN_MARKS))
+    text = _MAILBOX.sub("mail@", _ADDRESS.sub(r"\1", _DATE.sub("2020", text)))
+    return text.capitalize() if text.isupper() and len(text) > 5 else text
+
+
+def unit_text(unit: Unit) -> str:
+    """A table row has each cell under its column's header."""
+    cells = unit.text.split(CELL_SEPARATOR)
+    if len(cells) != len(unit.columns) or tuple(cells) == unit.columns:
+        return plain_text(unit.text)
+    headers = (" ".join(header.split()[:_COLUMN_WORDS]) for header in unit.columns)
+    pairs = zip(map(plain_text, headers), map(plain_text, cells), strict=True)
+    return CELL_SEPARATOR.join(f"{header}: {cell}" for header, cell in pairs if cell)
+
+
+class Tokenizer:
+    def __init__(self, model: bytes) -> None:
+        self._pieces = SentencePieceProcessor(model_proto=model)
+
+    def ids(self, text: str) -> list[int]:
+        return self._pieces.encode(text)
+
+    def text_window(self, text: str, role: Role) -> Window:
+        ids = (START, *self.ids(plain_text(text))[:_LONGEST_UNIT], END)
+        return Window(ids, (role,) * len(ids), ((0, len(ids)),))
+
+    def section_windows(
+        self, section: Section, rows: range | None = None, size: int = WINDOW, salt: int = 0
+    ) -> Iterator[tuple[range, Window]]:
+        """Windows that hold each of `rows` once. Training varies `size` and `salt`."""
+        units = section.units
+        rows = range(len(units)) if rows is None else rows
+        tokens = {row: self._tokens(units, row) for row in rows}
+        for run in _runs(units, tokens, rows, size, salt):
+            ids, roles, spans = [START], [Role.OUTER_HEADING], []
+            for unit, role in _context(section, run[0]):
+                shown = self.ids(unit_text(unit))
+                if len(shown) > _LONGEST_CONTEXT:  # an introduction's end leads on to its items
+                    shown = shown[: _LONGEST_CONTEXT // 2] + shown[-_LONGEST_CONTEXT // 2 :]
+                ids += [*shown, END]
+                roles += [role] * (len(shown) + 1)
+            for row in run:
+                spans.append((len(ids), len(ids) + len(tokens[row])))
+                ids += tokens[row]
+                roles += [_ROLES[units[row].kind]] * len(tokens[row])
+            yield run, Window(tuple(ids), tuple(roles), tuple(spans))
+
+    def _tokens(self, units: Sequence[Unit], row: int) -> list[int]:
+        unit = units[row]
+        mark = _BLOCK_MARKS[unit.kind] if _opens_block(units, row) else ""
+        return [*self.ids(f"{mark} {unit_text(unit)}")[:_LONGEST_UNIT], END]
+
+
+def _runs(
+    units: Sequence[Unit], tokens: dict[int, list[int]], rows: range, size: int, salt: int
+) -> Iterator[range]:
+    """Halves a section at its most natural breaks until each part fits.
+
+    Equal breaks are ranked by their text and not by their place, so an edit moves few of them.
+    """
+    before = dict(enumerate(accumulate((len(tokens[row]) for row in rows), initial=0), rows.start))
+    rank = {
+        row: (_break_strength(units, row), zlib.crc32(repr(tokens[row]).encode(), salt))
+        for row in rows
+    }
+    pending = [rows]
+    while pending:
+        run = pending.pop()
+        first, last = before[run.start], before[run.stop]
+        if last - first <= size or len(run) == 1:
+            yield run
+            continue
+        room = {row: min(before[row] - first, last - before[row]) for row in run[1:]}
+        least = max(_SHORTEST_WINDOW, (last - first) // 50)
+        cut = max(room, key=lambda row: (min(room[row], least), rank[row], room[row]))
+        pending += [range(cut, run.stop), range(run.start, cut)]
+
+
+def _break_strength(units: Sequence[Unit], row: int) -> int:
+    if not _opens_block(units, row) or _is_title(units, row - 1):
+        return 0
+    return 3 if _is_title(units, row) else 2 if units[row].kind == "sentence" else 1
+
+
+def _context(section: Section, first: int) -> list[tuple[Unit, Role]]:
+    """What the unit at `first` is read under: headings, its introduction, the sentence before."""
+    units, unit = section.units, section.units[first]
+    shown: list[tuple[Unit | None, Role]] = [(section.parent, Role.OUTER_HEADING)]
+    if first:
+        near = range(first, max(first - 25, -1), -1)
+        title = next((units[row] for row in near if _is_title(units, row)), None)
+        shown += [(title or section.heading, Role.HEADING)]
+        if title and section.heading:
+            shown[0] = (section.heading, Role.OUTER_HEADING)
+    if unit.introduction:
+        shown += [(unit.introduction.introduction, Role.INTRODUCTION)]
+        shown += [(unit.introduction, Role.INTRODUCTION)]
+    elif first and not _is_title(units, first):
+        shown += [(units[first - 1], Role.SENTENCE)]
+    distinct = {one.start: (one, role) for one, role in shown if one and one is not unit}
+    return list(distinct.values())
+
+
+def _opens_block(units: Sequence[Unit], row: int) -> bool:
+    return row == 0 or units[row - 1].block != units[row].block
+
+
+def _is_title(units: Sequence[Unit], row: int) -> bool:
+    """A short line that is not marked as a heading, but heads what follows all the same."""
+    unit = units[row]
+    return (
+        row >= 0
+        and unit.kind == "sentence"
+        and _opens_block(units, row)
+        and unit.text[-1] not in ".;,!"
+        and len(unit.text.split()) <= _TITLE_WORDS
+    )

@@ -1,0 +1,1 @@
+"""Rebuilds the network's weights from the labels. Needs the `train` extra."""

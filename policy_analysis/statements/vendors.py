@@ -1,0 +1,47 @@
+"""The companies and products that a text names."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST_NAME = 3  # words
+
+
+def find_vendors(text: str, any_case: bool = False) -> tuple[str, ...]:
+    """By their first names in `vendors.txt`. A company is left out if its product is named."""
+    words, found, at = _WORD.findall(text), [], 0
+    while at < len(words):
+        size = 1
+        if any_case or not words[at].islower() or words[at] in _lower_case_names():
+            sizes = range(min(_LONGEST_NAME, len(words) - at), 0, -1)
+            spellings = {n: _spellings().get("".join(words[at : at + n]).lower()) for n in sizes}
+            size = next(filter(spellings.get, sizes), 1)
+            found += filter(None, [spellings[size]])
+        at += size
+    return tuple(
+        name
+        for name in dict.fromkeys(found)
+        if not any(other.startswith(f"{name} ") for other in found)
+    )
+
+
+def same_company(one: str, other: str) -> bool:
+    """Whether they are one vendor, or a company and its product."""
+    return f"{one} ".startswith(f"{other} ") or other.startswith(f"{one} ")
+
+
+@cache
+def _names() -> list[list[str]]:
+    lines = Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines()
+    return [line.split(", ") for line in lines if not line.startswith("#")]
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return {"".join(_WORD.findall(one)).lower(): names[0] for names in _names() for one in names}
+
+
+@cache
+def _lower_case_names() -> set[str]:
+    return {one for names in _names() for one in names if one.islower()}
