@@ -119,12 +119,14 @@ class AnyOrder(RuleBasedStateMachine):
             self.register(site)
             store.publish(site, HARSH_POLICY if selling else KIND_POLICY)
             self.model.policies[site] = [(self.moment(), selling)]
-        # So that every later step has a refusal and an allow to undo.
+        # So that every later step has a refusal and an allow to undo, also against the backup.
         for site, switch in itertools.product(SITES, SWITCHES):
             self.choose("ann", site, switch, refused=switch == "visits")
             self.choose("bob", site, switch, refused=False)
         self.export("shop")
         self.back_up()
+        self.change_setting("shop", "language", rename=True, rewrite=False)
+        self.choose("bob", "shop", "language", refused=True)
 
     @rule(person=people, site=sites, switch=switches, refused=st.booleans())
     def choose(self, person, site, switch, refused):
@@ -191,13 +193,11 @@ class AnyOrder(RuleBasedStateMachine):
 
     @rule(which=picks)
     def restore(self, which):
-        """It leaves a tenant that has gone on, or refuses: either way nothing changes."""
-        with suppress(ConflictError):
-            assert backups.restore(self.backups[which % len(self.backups)][0], False).up_to_date
-
-    @rule(which=picks)
-    def replace(self, which):
         path, then = self.backups[which % len(self.backups)]
+        # Without `replace` it leaves a tenant that has gone on, or refuses: nothing changes.
+        with suppress(ConflictError):
+            assert backups.restore(path, replace=False).up_to_date
+        self.nothing_is_undone()
         backups.restore(path, replace=True)
         held, self.model = self.model, copy.deepcopy(then)
         for person, at in held.erased.items():
@@ -243,5 +243,5 @@ class AnyOrder(RuleBasedStateMachine):
 def test_no_refusal_or_erasure_is_undone(own_store, tmp_path):
     run_state_machine_as_test(
         lambda: AnyOrder(tmp_path),
-        settings=settings(max_examples=8, stateful_step_count=25, phases=[Phase.generate]),
+        settings=settings(max_examples=10, stateful_step_count=25, phases=[Phase.generate]),
     )
