@@ -22,6 +22,9 @@ def command(file: Path, replace: bool) -> None:
     with connected():
         done = restore(file, replace)
     backup = f"the backup of {done.made_at:%Y-%m-%d %H:%M:%S} UTC"
-    click.echo(f"Restored {listed(done.tenants) or 'no tenant'} from {backup}.")
+    if done.tenants or not done.up_to_date:
+        click.echo(f"Restored {listed(done.tenants) or 'no tenant'} from {backup}.")
     if done.up_to_date:
-        click.echo(f"The store already had all of {listed(done.up_to_date)}, and is newer.")
+        click.echo(
+            f"Left {listed(done.up_to_date)} unchanged: the store has all that is in {backup}."
+        )

@@ -30,6 +30,7 @@ from consent_service.storage.jobs import (
     due_by_tenant,
     running_by_tenant,
 )
+from consent_service.storage.restore_state import restore_state
 
 _ATTEMPTS = 5
 _WEBHOOKS_PER_TENANT = 20  # at a time
@@ -58,6 +59,8 @@ class Worker:
             self._run_and_announce(job)
 
     def claim(self, queue: Queue) -> Job | None:
+        if restore_state().unfinished:
+            return None
         queues, share = {queue, "short", "long"}, self.per_tenant
         if queue == "webhooks":
             queues, share = {queue}, _WEBHOOKS_PER_TENANT

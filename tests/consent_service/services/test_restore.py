@@ -7,8 +7,10 @@ from consent_service.services import backups, keys, retention, subjects, webhook
 from consent_service.services.availability import require_available
 from consent_service.services.freshness import FRESH_SECONDS
 from consent_service.services.instruments import get_instrument, save_instrument
+from consent_service.services.worker import Worker
 from consent_service.storage import restore
 from consent_service.storage.database import database
+from consent_service.storage.restore_state import restore_state
 from consent_service.storage.subjects import Subjects
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, SHOP
 from tests.support.store import TENANT, advise, choose, empty_store, publish, register
@@ -107,10 +109,19 @@ def test_an_interrupted_replace_keeps_the_service_closed_until_it_is_run_again(
         require_available()
     with pytest.raises(ConflictError):
         backups.back_up(tmp_path / "half")
+    worker = Worker(tmp_path / "lock", 1, {})
+    assert worker.claim("long") is None
     backups.restore(backup, replace=True)
     time.sleep(FRESH_SECONDS)
     require_available()
     assert advise("shop", "bob")["picks"].decision == "deny"
+
+    # The backup holds a waiting job, and one that is running must not write into restored data.
+    assert worker.claim("long")
+    monkeypatch.setattr(backups, "_JOB_PATIENCE_SECONDS", 0)
+    with pytest.raises(ConflictError, match="a job is running"):
+        backups.restore(backup, replace=True)
+    assert not restore_state().unfinished
 
 
 def test_a_survey_defined_again_after_a_restore_is_not_taken_from_a_cache(backup):
