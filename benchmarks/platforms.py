@@ -9,16 +9,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from policy_analysis.training.corpus import LabelledSegment, read_corpus
-
 from consent_service import platforms
-from consent_service.domain.facts import PURPOSES
 from consent_service.domain.settings import Recommendation, Setting
 from consent_service.platforms.proposals import propose_settings
 from consent_service.platforms.tc_string import decode
 from consent_service.services.analyzer import analyzer
 from consent_service.services.catalogues import disagreements_between
 from policy_analysis.extract import extract
+from policy_analysis.polisis.training.corpus import LabelledSegment, read_corpus
 
 COOKIE_CATEGORIES = {
     "Marketing": "advertising",
@@ -26,7 +24,12 @@ COOKIE_CATEGORIES = {
     "Functional": "functional",
 }
 PARTIES = {"first_party_collection": "first_party", "third_party_sharing": "third_party"}
-OPTIONAL = ("advertising", "analytics", "personalization")
+# With their purposes in OPP-115.
+OPTIONAL = {
+    "advertising": ("advertising", "marketing"),
+    "analytics": ("analytics_research",),
+    "personalization": ("personalization_customization",),
+}
 ASKED_DATA = {"location": "location", "health": "health data", "financial": "bank account"}
 
 
@@ -44,7 +47,7 @@ def guesses(data: Path, split: str) -> None:
         {"name": str(number), "title": title, "description": description}
         for number, (title, description) in enumerate(labelled)
     ]
-    found = platforms.read_catalogue("klaro", services).guesses
+    found = platforms.read_catalogue("klaro", services).settings
     pairs = [(g.category, truth) for g, truth in zip(found, labelled.values(), strict=True)]
     # The database files personalisation under Functional.
     made = [(g.replace("personalization", "functional"), t) for g, t in pairs if g != "unknown"]
@@ -81,7 +84,7 @@ def policies(data: Path, split: str) -> None:
             (party, category)
             for party, purpose in agreed(segments, "purpose")
             for category in OPTIONAL
-            if purpose in PURPOSES[category]
+            if purpose in OPTIONAL[category]
         }
         proposals = [proposal.setting for proposal in propose_settings(analysis)]
         proposed = {(s.recipient, s.category) for s in proposals if s.category in OPTIONAL}

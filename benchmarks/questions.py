@@ -4,22 +4,23 @@ import csv
 import json
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import click
 import numpy as np
-from policy_analysis.questions.labelled import labelled_questions
-from policy_analysis.questions.wording import stems
 
 from policy_analysis.analysis import Evidence
 from policy_analysis.extract import extract
+from policy_analysis.labels import read_table
 from policy_analysis.load import load
+from policy_analysis.network.words import words_of
 from policy_analysis.questions import Answer, Answerer, PolicyIndex, Reply
 from policy_analysis.questions.passages import best_passages
-from policy_analysis.questions.training import RememberingEncoder, fit_questions, without
+from policy_analysis.questions.training import read_cases
 from policy_analysis.reader import ReaderPage
 
 # The columns of categories.csv.
@@ -88,21 +89,32 @@ def policyqa(data: Path, answerer: Answerer, count: int) -> Iterator[Case]:
             yield Case(question, index, found[question], found[category])
 
 
+def development(data: Path, answerer: Answerer) -> Iterator[Case]:
+    for case in read_cases(Path("labels/development"), data, answerer):
+        if case.evidence.any():
+            yield Case(case.question, case.index, case.evidence, case.evidence)
+
+
 def bm25(case: Case) -> np.ndarray:
+    """Over the first five letters of each word."""
     index, scores = case.index, np.zeros(len(case.index))
-    for stem in stems(case.question):
-        for row in (held := index.postings.get(stem, [])):
-            count = Counter(stems(index.sentences[row]))[stem]
-            length = 0.25 + 0.75 * index.lengths[row] / index.lengths.mean()
-            rarity = np.log((len(index) + 1) / (len(held) + 0.5))
-            scores[row] += rarity * count * 2.2 / (count + 1.2 * length)
+    length = 0.25 + 0.75 * index.lengths / index.lengths.mean()
+    for stem in _stems(case.question):
+        counts = np.array([_stems(sentence)[stem] for sentence in index.sentences])
+        rarity = np.log((len(index) + 1) / (np.count_nonzero(counts) + 0.5))
+        scores += rarity * counts * 2.2 / (counts + 1.2 * length)
     return scores
 
 
-def report_ranking(name: str, cases: list[Case], answerer: Answerer, embed: Callable) -> None:
+@cache
+def _stems(text: str) -> Counter[str]:
+    return Counter(word[:5] for word in words_of(text))
+
+
+def report_ranking(name: str, cases: list[Case], answerer: Answerer) -> None:
     baselines = {
         "BM25": lambda case: np.exp(bm25(case)),
-        "MiniLM": lambda case: np.exp(15 * case.index.embeddings @ embed([case.question])[0]),
+        "vectors": lambda c: np.exp(15 * c.index.vectors @ answerer.understand(c.question).vector),
     }
     hits = {
         baseline: [
@@ -127,32 +139,28 @@ def report_ranking(name: str, cases: list[Case], answerer: Answerer, embed: Call
     confidence = np.array([answer.confidence for reply in replies for answer in reply.answers])
     gaps = np.bincount((confidence * 4.999).astype(int), confidence - np.concatenate(hits["ours"]))
     click.echo(f"  calibration error {np.abs(gaps).sum() / len(confidence):.3f}")
-    silenced = [answerer.ask(without(c.index, c.on_subject), c.question) for c in cases]
+    silenced = [answerer.ask(c.index.without(c.on_subject), c.question) for c in cases]
     click.echo(
         f"  answerable {np.mean([reply.answerable for reply in replies]):.3f};"
         f" with the evidence removed {np.mean([reply.answerable for reply in silenced]):.3f}"
     )
 
 
-def report_categories(data: Path, indexes: list[PolicyIndex], encoder: RememberingEncoder) -> None:
-    """Cross-validated, since the shipped model has seen these questions."""
+def report_categories(data: Path, indexes: list[PolicyIndex], answerer: Answerer) -> None:
+    """On the questions that the network has not learned from."""
     with (data / "questions/privacyqa/categories.csv").open(encoding="utf-8") as file:
         asked = list(csv.DictReader(file))
+    learnt = read_table(Path("labels/training/privacyqa.tsv"))
+    seen = {tuple(words_of(asked[int(row["row"])]["Query"])) for row in learnt}
+    held = [row for row in asked if tuple(words_of(row["Query"])) not in seen]
     right, declined = [], {True: [], False: []}
-    for fold in range(3):
-        held = asked[fold::3]
-        classifier = fit_questions(labelled_questions(data, [r["Query"] for r in held]), encoder)
-        answerer = Answerer(encoder, replace(Answerer(encoder).model, questions=classifier))
-        for n, row in enumerate(held):
-            reply = answerer.ask(indexes[n % len(indexes)], row["Query"])
-            has_category = "1" in row.values()
-            declined[has_category].append(
-                (not reply.answerable, reply.outcome == "not_about_privacy")
-            )
-            if has_category:
-                right.append(
-                    (row[CATEGORIES.get(reply.category, "other")] == "1", row["first"] == "1")
-                )
+    for n, row in enumerate(held):
+        reply = answerer.ask(indexes[n % len(indexes)], row["Query"])
+        has_category = "1" in row.values()
+        declined[has_category].append((not reply.answerable, reply.outcome == "not_about_privacy"))
+        if has_category:
+            right.append((row[CATEGORIES.get(reply.category, "other")] == "1", row["first"] == "1"))
+    click.echo(f"{len(held)} categorised questions, {len(right)} with a category")
     ours, commonest = np.mean(right, axis=0)
     click.echo(f"category among the experts' {ours:.3f} (always the commonest {commonest:.3f})")
     for has_category, name in ((False, "no category"), (True, "a category")):
@@ -183,17 +191,15 @@ def report_speed(data: Path, questions: list[str]) -> None:
 @click.option("--data", required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--policyqa", "policies", default=4, help="How many PolicyQA policies, up to 20.")
 def main(data: Path, policies: int) -> None:
-    encoder = RememberingEncoder()
-    answerer = Answerer(encoder)
+    answerer = Answerer()
+    report_ranking("Our development policies", list(development(data, answerer)), answerer)
     cases = list(privacyqa(data, answerer, realign=False))
-    report_ranking("PrivacyQA as published", cases, answerer, encoder.embed)
+    report_ranking("PrivacyQA as published", cases, answerer)
     realigned = list(privacyqa(data, answerer, realign=True))
-    report_ranking("PrivacyQA with Keep's evidence realigned", realigned, answerer, encoder.embed)
+    report_ranking("PrivacyQA with Keep's evidence realigned", realigned, answerer)
     if policies:
-        report_ranking(
-            "PolicyQA", list(policyqa(data, answerer, policies)), answerer, encoder.embed
-        )
-    report_categories(data, list(dict.fromkeys(case.index for case in cases)), encoder)
+        report_ranking("PolicyQA", list(policyqa(data, answerer, policies)), answerer)
+    report_categories(data, list(dict.fromkeys(case.index for case in cases)), answerer)
     report_speed(data, [case.question for case in cases])
 
 

@@ -41,9 +41,9 @@ class Analyzer:
     ) -> None:
         self._definitions = load_definitions(propositions)
         self._network = shared_network(threads)
-        self.classifier = Classifier(weights, encoder or Encoder(), threads) if weights else None
+        self._classifier = Classifier(weights, encoder or Encoder(), threads) if weights else None
         parts = [str(RULES_VERSION), self._network.fingerprint]
-        parts += [self.classifier.fingerprint] if self.classifier else []
+        parts += [self._classifier.fingerprint] if self._classifier else []
         parts += [file.name + file.read_text("utf-8") for file in definition_files(propositions)]
         self.version = hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]
 
@@ -73,7 +73,10 @@ class Analyzer:
             *common,
             None,
             document.blocks,
-            tuple(self._segment(passage, document, earlier, cache) for passage in passages),
+            tuple(
+                _segment(passage, document.text, self._scores(passage, document, earlier, cache))
+                for passage in passages
+            ),
             tuple(find_practices(statements)),
             tuple(find_retention(statements)),
             built_in_parameters(statements) | dict(own),
@@ -83,29 +86,31 @@ class Analyzer:
 
     def classify(self, text: str) -> Segment:
         """The labels of one passage."""
-        document = Document("ok", text, detect_language(text), (Block("paragraph", 0, len(text)),))
-        if units := read_units(document, self._network):
-            return self._segment(units, document, {}, {})
-        return Segment(text, 0, len(text), None, {}, {})
+        return Segment(text, 0, len(text), None, *_by_kind(applying(self.scores(text))))
 
-    def _segment(
+    def scores(self, text: str) -> Labels:
+        """The probabilities of one passage's labels. The classifier adds the unlikely ones."""
+        document = Document("ok", text, detect_language(text), (Block("paragraph", 0, len(text)),))
+        units = read_units(document, self._network)
+        return self._scores(units, document, {}, {}) if units else {}
+
+    def _scores(
         self,
         passage: Passage,
         document: Document,
         earlier: Mapping[str, bytes],
         used: dict[str, bytes],
-    ) -> Segment:
+    ) -> Labels:
         labels = passage_labels(passage)
-        if self.classifier and document.language in ("en", None):
-            labels = applying(self.classifier.score(passage, labels, earlier, used))
-        start, end, heading = (
-            passage[0].unit.start,
-            passage[-1].unit.end,
-            passage[0].section.heading,
-        )
-        return Segment(
-            document.text[start:end], start, end, heading and heading.text, *_by_kind(labels)
-        )
+        if self._classifier and document.language in ("en", None):
+            return self._classifier.score(passage, labels, earlier, used)
+        return labels
+
+
+def _segment(passage: Passage, text: str, scores: Labels) -> Segment:
+    start, end, heading = passage[0].unit.start, passage[-1].unit.end, passage[0].section.heading
+    title = heading.text if heading else None
+    return Segment(text[start:end], start, end, title, *_by_kind(applying(scores)))
 
 
 def _by_kind(labels: Labels) -> tuple[dict[str, float], dict[str, dict[str, float]]]:

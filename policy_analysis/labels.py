@@ -9,13 +9,17 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
+from typing import cast
 
 from policy_analysis.document import CELL_SEPARATOR, Document
 from policy_analysis.extract import extract
 from policy_analysis.languages import SUPPORTED
 from policy_analysis.network.inputs import Role
+from policy_analysis.network.outputs import SLOTS, Slot
+from policy_analysis.taxonomy import Act, Stance
 from policy_analysis.units import Kind, Section, Unit, split_sections
 
+_STANCES: dict[str, Stance] = {"no-": "does_not", "?": "mentions", "": "does"}
 _KINDS: dict[str, Kind] = {"# ": "heading", "- ": "item", "ROW ": "row", "+ ": "sentence"}
 
 
@@ -59,6 +63,16 @@ class Policy:
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def parse_label(label: str) -> dict[Slot, set[str]]:
+    """The details of each statement, in the notation of `labels/guide.md`."""
+    statements: dict[Slot, set[str]] = {}
+    for part in label.split(";"):
+        words = [word for word in part.split() if word[0] not in "@#-"]
+        for slot in _slots(*words) if words else ():
+            statements.setdefault(slot, set()).update(words[1:])
+    return statements
 
 
 def read_table(file: Path) -> list[dict[str, str]]:
@@ -132,6 +146,13 @@ def rows_by_policy(file: Path) -> dict[int, list[dict[str, str]]]:
 @cache
 def _lines(file: Path) -> list[bytes]:
     return file.read_bytes().splitlines()
+
+
+def _slots(head: str, *details: str) -> Iterator[Slot]:
+    prefix = next(filter(head.startswith, _STANCES))
+    plain = Slot(cast(Act, head.removeprefix(prefix)), _STANCES[prefix])
+    variants = [slot for word in details if (slot := plain._replace(variant=word)) in SLOTS]
+    yield from variants or [plain]
 
 
 def _find(units: list[Unit], rows: list[dict[str, str]]) -> dict[str, int]:

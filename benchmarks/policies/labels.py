@@ -4,9 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from policy_analysis.scores import Scores
-from policy_analysis.training.corpus import LabelledSegment, read_corpus
-from policy_analysis.training.targets import choose_labels
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
@@ -14,7 +11,11 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.policies.command_line import both_modes, parse_options
 from benchmarks.policies.measures import f1
-from policy_analysis.taxonomy import ATTRIBUTES, CATEGORIES, tag_name
+from policy_analysis.findings.labels import Labels
+from policy_analysis.polisis.classifier import applying
+from policy_analysis.polisis.training.corpus import LabelledSegment, read_corpus
+from policy_analysis.polisis.training.targets import choose_labels, tag_name
+from policy_analysis.taxonomy import ATTRIBUTES, CATEGORIES
 
 NINE = [category for category in CATEGORIES if category != "other"]
 HEADLINE = ("purpose", "information_type", "does_does_not", "retention_period")
@@ -48,11 +49,11 @@ def attribute_scores(truth: NDArray[np.bool_], predicted: NDArray[np.bool_]) -> 
 
 
 def report_categories(
-    train: list[LabelledSegment], test: list[LabelledSegment], results: dict[str, list[Scores]]
+    train: list[LabelledSegment], test: list[LabelledSegment], results: dict[str, list[Labels]]
 ) -> None:
     print("Categories, micro / macro F1")
     predictions = {
-        name: np.array([[category in one.applying() for category in NINE] for one in scores])
+        name: np.array([[category in applying(one) for category in NINE] for one in scores])
         for name, scores in results.items()
     }
     predictions["TF-IDF"] = tf_idf(
@@ -64,21 +65,21 @@ def report_categories(
 
 
 def report_attributes(
-    train: list[LabelledSegment], test: list[LabelledSegment], results: dict[str, list[Scores]]
+    train: list[LabelledSegment], test: list[LabelledSegment], results: dict[str, list[Labels]]
 ) -> None:
     print("Attributes, where two annotators chose a category that has them: Polisis's metric / F1")
     found = {
-        name: [set(map(tag_name, s.applying())) for s in scores] for name, scores in results.items()
+        name: [set(map(tag_name, applying(s))) for s in scores] for name, scores in results.items()
     }
     # Polisis scores its attribute classifiers apart from its category classifier, and so is TF-IDF.
     found["category given"] = [
         set(
             map(
                 tag_name,
-                Scores(s.labels | {c: float(c in one.votes()) for c in CATEGORIES}).applying(),
+                applying({**s, **{c: float(c in one.votes()) for c in CATEGORIES}}),
             )
         )
-        for one, s in zip(test, results["with weights"], strict=True)
+        for one, s in zip(test, results["with OPP-115"], strict=True)
     ]
     learnt = set(map(tag_name, choose_labels(train)))
     means: dict[str, list[NDArray[np.float64]]] = {}
@@ -120,8 +121,9 @@ def main() -> None:
     train, test = (
         read_corpus(options.data / "policies/opp115", part) for part in ("train", "test")
     )
+    test = train if options.design else test
     results = {
-        name: [analyzer.read(" ".join(segment.text.split())).scores for segment in test]
+        name: [analyzer.scores(" ".join(segment.text.split())) for segment in test]
         for name, analyzer in both_modes(options.weights).items()
     }
     report_categories(train, test, results)

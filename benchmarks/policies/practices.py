@@ -1,16 +1,17 @@
 """Whether each APP-350 validation policy collects a type of data, or gives it to third parties."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import yaml
-from policy_analysis.statements.vocabulary import data_types
 
-from benchmarks.policies.command_line import both_modes, parse_options
+from benchmarks.policies.command_line import parse_options
 from benchmarks.policies.measures import balanced_accuracy
 from policy_analysis.analysis import Analysis
+from policy_analysis.analyzer import Analyzer
 from policy_analysis.document import Block, Document
 
 Policy = dict[str, Any]
@@ -23,6 +24,13 @@ DATA_TYPES = {
     "Demographic": "demographic",
     "Identifier_Cookie": "cookies_and_tracking_elements",
     "Identifier": "ip_address_and_device_ids",
+}
+KEYWORDS = {
+    "location": r"location|\bgps\b",
+    "contact": r"e-?mail address|phone number|postal|contact (?:information|details)",
+    "demographic": r"\bage\b|gender|birth|demographic",
+    "cookies_and_tracking_elements": r"cookie|beacon|pixel",
+    "ip_address_and_device_ids": r"\bip\b|identifier|device id|advertising id",
 }
 QUESTIONS = [(party, name) for party in ("first", "third") for name in DATA_TYPES.values() if name]
 
@@ -65,8 +73,8 @@ def found(analysis: Analysis) -> list[bool]:
 def report(policies: Sequence[Policy], results: dict[str, list[Analysis]]) -> None:
     truth = np.array([annotated(policy) for policy in policies])
     answers = {mode: [found(one) for one in analyses] for mode, analyses in results.items()}
-    mentioned = [data_types(document(policy).text.lower()) for policy in policies]
-    answers["keywords"] = [[name in types for _, name in QUESTIONS] for types in mentioned]
+    texts = [document(policy).text.lower() for policy in policies]
+    answers["keywords"] = [[bool(re.search(KEYWORDS[n], t)) for _, n in QUESTIONS] for t in texts]
     print(
         f"Balanced accuracy on {len(policies)} policies:", *(f"{p}/{n[:8]}" for p, n in QUESTIONS)
     )
@@ -79,9 +87,9 @@ def report(policies: Sequence[Policy], results: dict[str, list[Analysis]]) -> No
 
 def main() -> None:
     options = parse_options(__doc__)
-    policies = list(read_policies(options.data, "VALIDATION"))
-    modes = both_modes(options.weights).items()
-    report(policies, {mode: [one.analyze(document(p)) for p in policies] for mode, one in modes})
+    policies = list(read_policies(options.data, "TRAINING" if options.design else "VALIDATION"))
+    analyzer = Analyzer()
+    report(policies, {"ours": [analyzer.analyze(document(policy)) for policy in policies]})
 
 
 if __name__ == "__main__":

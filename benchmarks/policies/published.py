@@ -11,14 +11,14 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from policy_analysis.classifier import RESEARCH_WEIGHTS, WEIGHTS_FILE
-from policy_analysis.training.corpus import LabelledSegment, read_corpus, taxonomy_name
 
 from benchmarks.policies.command_line import parse_options
 from benchmarks.policies.labels import NINE, tf_idf
 from benchmarks.policies.measures import f1
 from policy_analysis.analyzer import Analyzer
 from policy_analysis.encoder import Encoder
+from policy_analysis.polisis.classifier import RESEARCH_WEIGHTS, WEIGHTS_FILE
+from policy_analysis.polisis.training.corpus import LabelledSegment, read_corpus, taxonomy_name
 from policy_analysis.taxonomy import ATTRIBUTES
 
 OTHER_TYPES = ATTRIBUTES["other_type"][:3]
@@ -57,7 +57,7 @@ def annotated(data: Path, texts: list[str]) -> list[LabelledSegment]:
 def probabilities(analyzer: Analyzer, texts: list[str]) -> NDArray[np.float64]:
     rows = []
     for text in texts:
-        found = defaultdict(float, analyzer.read(text).scores.labels)
+        found = defaultdict(float, analyzer.scores(text))
         kinds = (found["other"] * found[f"other/other_type/{kind}"] for kind in OTHER_TYPES)
         rows.append([*(found[category] for category in NINE), *kinds])
     return np.array(rows)
@@ -69,7 +69,7 @@ def main() -> None:
         raise SystemExit("The shipped weights have seen this split's test part: give --weights DIR")
     texts, truth = read_part(options.data, "train")
     if not (options.weights / WEIGHTS_FILE).exists():
-        from policy_analysis.training.train import train
+        from policy_analysis.polisis.training.train import train
 
         segments = annotated(options.data, texts)
         print(f"Training on {len(segments)} of {len(texts)} segments", flush=True)

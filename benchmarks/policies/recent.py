@@ -12,10 +12,14 @@ from policy_analysis.load import load
 
 def main() -> None:
     options = parse_options(__doc__)
-    analyzer = Analyzer(options.weights)
+    analyzer = Analyzer()
     pages = sorted((options.data / "pages/policies/raw").glob("*.html"))
     analyses = {page.stem: analyzer.analyze(load(str(page))) for page in pages}
-    analyses = {name: analysis for name, analysis in analyses.items() if analysis.status == "ok"}
+    analyses = {
+        name: analysis
+        for name, analysis in analyses.items()
+        if analysis.status == "ok" and analysis.language == "en"
+    }
     labels = json.loads(Path(__file__).with_name("recent_labels.json").read_text())
     print(f"On {len(analyses)} policies: F1 / balanced accuracy (F1 of always yes)")
     for claim, asserting in labels["claims"].items():

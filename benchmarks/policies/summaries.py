@@ -6,17 +6,33 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from policy_analysis.icons import Labelled, assign_icons
-from policy_analysis.parameters.hierarchy import COLLECTED_AS, ClaimName
-from policy_analysis.training.corpus import Annotation, LabelledSegment, read_corpus
 
-from benchmarks.policies.command_line import both_modes, parse_options
+from benchmarks.policies.command_line import parse_options
+from benchmarks.policies.expert_icons import icon_colors
 from benchmarks.policies.measures import balanced_accuracy, f1
-from policy_analysis.analysis import Analysis, Evidence
+from policy_analysis.analysis import Analysis
+from policy_analysis.analyzer import Analyzer
 from policy_analysis.document import Document
 from policy_analysis.extract import extract
+from policy_analysis.polisis.training.corpus import Annotation, LabelledSegment, read_corpus
 from policy_analysis.taxonomy import FIRST_PARTY, THIRD_PARTY
 
+ClaimName = tuple[str, str | None]  # a parameter and, unless it is yes or no, one of its values
+COLLECTED_AS = {
+    "generic_personal_information": "personal",
+    "contact": "personal",
+    "demographic": "personal",
+    "personal_identifier": "personal",
+    "user_profile": "personal",
+    "user_online_activities": "preferences",
+    "survey_data": "preferences",
+    "financial": "finances",
+    "location": "geographic",
+    "computer_information": "infrastructure",
+    "ip_address_and_device_ids": "infrastructure",
+    "cookies_and_tracking_elements": "infrastructure",
+    "health": "sensitive",
+}
 # Those that OPP-115 has labels for.
 CLAIMS: list[ClaimName] = [
     *(
@@ -43,8 +59,7 @@ def document(corpus: Path, policy: str) -> Document:
 
 
 def expert_icons(segments: Sequence[LabelledSegment]) -> dict[str, str]:
-    labelled = [Labelled(one.votes(), lambda _: Evidence("", 0, 0)) for one in segments]
-    return {name: icon.color for name, icon in assign_icons(labelled).items()}
+    return icon_colors([set(one.votes()) for one in segments])
 
 
 def one_expert_icons(segments: Sequence[LabelledSegment]) -> dict[str, str]:
@@ -127,10 +142,9 @@ def report(policies: Policies, results: dict[str, list[Analysis]]) -> None:
 def main() -> None:
     options = parse_options(__doc__)
     corpus = options.data / "policies/opp115"
-    policies = by_policy(read_corpus(corpus, "test"))
+    policies = by_policy(read_corpus(corpus, "train" if options.design else "test"))
     documents = [document(corpus, policy) for policy in policies]
-    modes = both_modes(options.weights).items()
-    report(policies, {mode: list(map(analyzer.analyze, documents)) for mode, analyzer in modes})
+    report(policies, {"ours": list(map(Analyzer().analyze, documents))})
 
 
 if __name__ == "__main__":

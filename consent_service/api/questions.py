@@ -19,7 +19,7 @@ class PolicyQuestionSchema(Schema):
     question = fields.String(
         required=True,
         metadata={
-            "description": "In English, up to 500 characters.",
+            "description": "In English, German or French, up to 500 characters.",
             "example": "Is my data sold?",
         },
     )

@@ -1,6 +1,6 @@
 """A BERT layer over windows laid end to end, so that no time goes on padding."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import torch
 from torch import Tensor, nn
@@ -11,6 +11,7 @@ ATTENTION_HEADS = 12
 LAYER_NORM_EPSILON = 1e-12
 _DROPOUT = 0.1
 _SIZE_STEP = 64
+_PACK = 100  # tokens
 _PRETRAINED_NAMES = {
     "attention_output": "attention.output.dense",
     "attention_norm": "attention.output.LayerNorm",
@@ -39,16 +40,32 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
         """`states` has shape (all the windows' tokens, WIDTH)."""
+        sizes, masks = _packed(tuple(lengths))
         attended = []
-        for window in self.query_key_value(states).float().split(lengths):
-            heads = window.view(1, len(window), 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
+        for pack, mask in zip(self.query_key_value(states).split(sizes), masks, strict=True):
+            heads = pack.float().view(1, len(pack), 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
             with torch.autocast("cpu", enabled=False):  # it takes twice as long in bfloat16
-                values = functional.scaled_dot_product_attention(*heads)
-            attended.append(values[0].transpose(0, 1).flatten(1))
+                values = functional.scaled_dot_product_attention(*heads, attn_mask=mask)
+            attended.append(values[0].transpose(0, 1).flatten(1).to(pack.dtype))
         update = self.attention_output(torch.cat(attended))
         states = self.attention_norm(states + dropout(update, self.training))
         update = self.output(functional.gelu(self.expand(states)))
         return self.output_norm(states + dropout(update, self.training))
+
+
+@lru_cache(maxsize=8)
+def _packed(lengths: tuple[int, ...]) -> tuple[list[int], list[Tensor | None]]:
+    """Short windows attend together, under a mask that keeps them apart: calls cost more."""
+    packs: list[list[int]] = []
+    for length in lengths:
+        if not packs or sum(packs[-1]) + length > _PACK:
+            packs.append([])
+        packs[-1].append(length)
+    masks = [
+        torch.block_diag(*(torch.ones(n, n) for n in pack)).log() if len(pack) > 1 else None
+        for pack in packs
+    ]
+    return list(map(sum, packs)), masks
 
 
 class Embeddings:

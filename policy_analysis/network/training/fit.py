@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from policy_analysis.network.outputs import SLOTS
 from policy_analysis.network.training.examples import Example, TrainingSet
 from policy_analysis.network.training.model import Model
 
+_WAITING = 48  # examples that a batch is chosen from
 _CHECKPOINT_EVERY = 200  # steps
 # A missed or invented sale, training or denial misleads more than other errors do.
 _SLOT_WEIGHTS = torch.tensor(
@@ -36,7 +37,7 @@ _SLOT_WEIGHTS = torch.tensor(
 class Schedule:
     steps: int = 8000
     threads: int = 2  # each takes one batch a step
-    batch_tokens: int = 900
+    batch_tokens: int = 1024
     top_layer_rate: float = 2.5e-4
     rate_decay_per_layer: float = 0.85
     head_rate: float = 1.5e-3
@@ -104,14 +105,20 @@ def fit(
 
 
 def _batches(epoch: Callable[[], list[Example]], schedule: Schedule) -> Iterator[list[Example]]:
-    batch, tokens = [], 0
-    while True:
-        for example in epoch():
-            batch.append(example)
-            tokens += len(example.window.ids)
-            if tokens >= schedule.batch_tokens:
-                yield batch
-                batch, tokens = [], 0
+    """Of nearly equal size, so that no thread waits for another."""
+    waiting: list[Example] = []
+    for example in chain.from_iterable(iter(epoch, None)):
+        waiting.append(example)
+        if len(waiting) == _WAITING:
+            batch, room, left = [], schedule.batch_tokens - 1, []
+            for one in waiting:
+                if len(one.window.ids) <= room:
+                    batch.append(one)
+                    room -= len(one.window.ids)
+                else:
+                    left.append(one)
+            yield sorted(batch, key=lambda one: -len(one.window.ids))
+            waiting = left
 
 
 @torch.no_grad()

@@ -1,15 +1,13 @@
 """What the network should give for a label."""
 
-from collections.abc import Collection, Iterator
-from typing import NamedTuple, cast
+from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from policy_analysis.network.outputs import DETAILS, SLOTS, TAGS, UNIT_TAGS, Slot
-from policy_analysis.taxonomy import Act, Stance
-
-_STANCES: dict[str, Stance] = {"no-": "does_not", "?": "mentions", "": "does"}
+from policy_analysis.labels import parse_label
+from policy_analysis.network.outputs import DETAILS, SLOTS, TAGS, UNIT_TAGS
 
 
 class Target(NamedTuple):
@@ -18,16 +16,6 @@ class Target(NamedTuple):
     slots: NDArray[np.float16]
     details: dict[int, NDArray[np.float16]]  # by slot
     tags: NDArray[np.float16]
-
-
-def parse_label(label: str) -> dict[Slot, set[str]]:
-    """The details of each statement, in the notation of `labels/guide.md`."""
-    statements: dict[Slot, set[str]] = {}
-    for part in label.split(";"):
-        words = [word for word in part.split() if word[0] not in "@#-"]
-        for slot in _slots(*words) if words else ():
-            statements.setdefault(slot, set()).update(words[1:])
-    return statements
 
 
 def label_tags(label: str) -> set[str]:
@@ -48,13 +36,6 @@ def unit_target(label: str) -> Target:
 
 def text_target(tags: Collection[str]) -> Target:
     return Target(np.full(len(SLOTS), np.nan, np.float16), {}, _marks(TAGS, tags))
-
-
-def _slots(head: str, *details: str) -> Iterator[Slot]:
-    prefix = next(filter(head.startswith, _STANCES))
-    plain = Slot(cast(Act, head.removeprefix(prefix)), _STANCES[prefix])
-    variants = [slot for word in details if (slot := plain._replace(variant=word)) in SLOTS]
-    yield from variants or [plain]
 
 
 def _marks(names: Collection[object], chosen: Collection[object]) -> NDArray[np.float16]:

@@ -2,22 +2,26 @@
 
 import math
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from policy_analysis.encoder import Encoder
+from policy_analysis.hub import PinnedFiles
 from policy_analysis.polisis.training.corpus import LabelledSegment
 from policy_analysis.polisis.training.excerpts import make_excerpts
 from policy_analysis.polisis.training.network import Network
 from policy_analysis.polisis.training.targets import Example, make_example, tag_name, tag_names
 from policy_analysis.taxonomy import CATEGORIES
 
-PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
+_WEIGHTS = "model.safetensors"
+PRETRAINED = PinnedFiles(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    {_WEIGHTS: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
+)
 _BATCH = 8
 _TOP_LAYER_RATE = 2e-4
 _RATE_DECAY_PER_LAYER = 0.8
@@ -30,7 +34,7 @@ _EXCERPTS_PER_SEGMENT = 0.25
 
 def new_network(labels: Sequence[str]) -> Network:
     tags = tag_names(labels)
-    pretrained = Path(hf_hub_download(PRETRAINED, "model.safetensors"))
+    pretrained = PRETRAINED.download() / _WEIGHTS
     return Network(pretrained, [tags.index(tag_name(label)) for label in labels])
 
 

@@ -1,19 +1,30 @@
 import pytest
 
-from consent_service.domain.facts import BAD, GOOD, NOT_STATED, PARTLY_BAD, facts_about
+from consent_service.domain.facts import BAD, GOOD, NOT_STATED
+from consent_service.domain.placement import place
+from consent_service.domain.settings import Setting
+from consent_service.domain.terms import PolicyReader
 from consent_service.services.analyzer import analyzer
 from policy_analysis.extract import extract
 
-OPENING = "Privacy Policy\n\nWe collect your personal information to run this website.\n\n"
+OPENING = "# Privacy Policy\n\nWe collect your personal information to run this website.\n\n"
+LANGUAGE = Setting("language", "Remember your language", "functional", ("cookies",))
+ADS = Setting("ads", "Show you ads", "advertising", ("browsing activity",), "third_party")
+
+
+def terms(sentences, setting):
+    analysis = analyzer().analyze(extract((OPENING + sentences).encode(), "text/markdown"))
+    found = PolicyReader(analysis).terms(setting, place(setting))
+    assert all(analysis.text[quote.start : quote.end] == quote.text for quote in found.quotes)
+    return found
 
 
 def facts(sentences, data_field="email address"):
-    analysis = analyzer().analyze(extract((OPENING + sentences).encode(), "text/plain"))
-    found = facts_about(analysis, data_field, "functional")
-    for fact in found.values():
-        assert (fact.evidence is None) == (fact.level == NOT_STATED)
-        assert fact.evidence is None or fact.evidence.text in sentences
-    return {name: fact.level for name, fact in found.items()}
+    found = terms(sentences, Setting("theme", "Remember your theme", "functional", (data_field,)))
+    for fact in found.facts.values():
+        assert (fact.statement is None) == (fact.value is None)
+        assert fact.statement is None or fact.statement.evidence[0].text in sentences
+    return {name: fact.level for name, fact in found.facts.items()}
 
 
 def test_a_silent_policy_states_nothing():
@@ -26,7 +37,7 @@ def test_a_silent_policy_states_nothing():
         ("We do not sell or share your personal information.", GOOD, GOOD),
         ("We never sell your personal information.", GOOD, NOT_STATED),
         ("We sell your personal information to data brokers.", BAD, BAD),
-        ("We share your information only with our service providers.", NOT_STATED, PARTLY_BAD),
+        ("We share your information only with our service providers.", NOT_STATED, GOOD),
         ("We do not share your data with others for their marketing.", NOT_STATED, NOT_STATED),
         ("We do not sell your data. We may sell your email address to brokers.", BAD, BAD),
     ],
@@ -56,7 +67,9 @@ def test_sale_and_sharing(sentences, sold, shared):
         ("We collect your phone number. We never sell it.", "sold", NOT_STATED),
         ("We do not share your data with advertisers.", "shared", NOT_STATED),
         ("We share your data with vendors and other third parties.", "shared", BAD),
-        ("We show you personalised ads.", "advertising", BAD),
+        ("We show you personalised ads.", "advertising", NOT_STATED),
+        ("We never use your data for advertising.", "advertising", GOOD),
+        ("We use your data to train our AI models.", "ai_training", BAD),
         ("We use your data to provide an ad-free service.", "advertising", NOT_STATED),
         ("There is no limit on how long we keep your data.", "retention", BAD),
         ("We do not delete your data.", "retention", BAD),
@@ -78,6 +91,62 @@ def test_a_statement_reaches_only_the_data_it_is_about():
     assert facts("We sell your location to data brokers.", "email address")["sold"] == NOT_STATED
     assert facts("We never sell your email address.", "e-mail")["sold"] == GOOD
     assert facts("We never sell your email address.", "phone number")["sold"] == NOT_STATED
+
+
+@pytest.mark.parametrize(
+    ("sentences", "data_field"),
+    [("We sell your photos.", "profile picture"), ("We sell postal codes.", "Postleitzahl")],
+)
+def test_a_sale_of_one_kind_of_data_counts_against_a_setting_with_that_field(sentences, data_field):
+    assert facts(sentences, data_field)["sold"] == BAD
+    assert facts(sentences, "cookies")["sold"] == NOT_STATED
+
+
+def test_another_purpose_or_audience_does_not_count():
+    policy = (
+        "## Advertising\n\nAdvertising partners set cookies here to show you ads on other sites. "
+        "These cookies are kept for two years.\n\n## Job applicants\n\n"
+        "We keep applications indefinitely."
+    )
+    assert set(terms(policy, LANGUAGE).values.values()) == {None}
+    assert terms(policy, LANGUAGE).quotes == ()
+    values = terms(policy, ADS).values
+    assert (values["shared"], values["advertising"], values["retention_days"]) == (
+        "others",
+        True,
+        730,
+    )
+
+
+def test_each_vendor_gets_its_own_paragraph():
+    policy = (
+        "We count visits with Matomo, which we host ourselves. The data is deleted after 30 days."
+        "\n\nWe also use Google Analytics to measure our audience. Its data is kept for 14 months."
+    )
+    for name, days in (("Matomo", 30), ("Google Analytics", 426)):
+        found = terms(policy, Setting("one", name, "analytics", ("pages visited",)))
+        assert found.values["retention_days"] == days
+        assert name in found.quotes[0].text
+        assert not any("Matomo" in q.text for q in found.quotes if name != "Matomo")
+
+
+def test_what_a_setting_declares_is_free_and_silence_is_not():
+    open_policy = "We share your browsing activity with advertising partners to show you ads."
+    assert terms(open_policy, ADS).threshold(0) == terms("", ADS).threshold(0)
+    routine = "We share your personal information with our service providers."
+    assert terms(routine, LANGUAGE).threshold(0) < terms("", LANGUAGE).threshold(0)
+    assert not terms("", LANGUAGE).worse_than(terms(routine, LANGUAGE))
+
+
+def test_a_label_gives_the_period_and_a_long_sentence_is_cut_around_it():
+    padding = "in keeping with the many rules that apply to us, " * 8
+    found = terms(
+        f"As you would expect, {padding}we keep your personal data for 30 days.", LANGUAGE
+    )
+    assert "Kept for 30 days." in found.summary
+    (quote,) = found.quotes
+    assert "30 days" in quote.text
+    assert len(quote.text.split()) == 60
 
 
 def test_longer_retention_is_worse():

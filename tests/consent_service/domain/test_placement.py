@@ -48,6 +48,45 @@ def test_risky_data_and_purposes_are_found():
     assert "sale" in placed("Share with data brokers", "analytics").risks
 
 
+@pytest.mark.parametrize(
+    "data_field",
+    [
+        "sexuelle Orientierung",
+        "Gesundheitsdaten",
+        "genauer Standort",
+        "appartenance syndicale",
+        "antecedentes penales",
+        "glucose readings",
+        "ઈન્સ્યુલિન માત્રા",
+        "xq_17",
+    ],
+)
+def test_a_sensitive_or_unknown_field_is_risky_in_any_language(data_field):
+    assert placed("Remember your language", "functional", data_field).risks
+
+
+@pytest.mark.parametrize(
+    ("wording", "category"),
+    [
+        ("Präferenzen", "functional"),
+        ("Reichweitenmessung", "analytics"),
+        ("Publicité", "advertising"),
+    ],
+)
+def test_a_banners_label_is_placed_in_its_own_language(wording, category):
+    placement = placed(wording, wording, "Cookies")
+    assert (placement.category, placement.guessed) == (category, False)
+
+
+def test_a_confirmation_stands_unless_it_makes_advertising_necessary():
+    assert placed("Plays our videos, without ads", "functional").category == "functional"
+    assert placed("Send offers", "functional").category == "advertising"
+    assert placed("Send offers", "functional", confirmed=True).category == "functional"
+    assert placed("Project Falcon", "functional").guessed
+    assert not placed("Project Falcon", "functional", confirmed=True).risks
+    assert wrongly_necessary(Setting("one", "Show ads", "necessary", confirmed=True))
+
+
 def test_any_recipient_but_the_site_itself_is_a_third_party():
     assert placed("Count visits", "analytics", recipient="Acme Metrics").third_party
     assert placed("Share visits with our partners", "analytics").third_party

@@ -123,6 +123,30 @@ def test_an_upgrade_reads_both_sides_again_quietly(watched, check_here, monkeypa
     assert [event["data"]["revision"] for event in watched.events()] == [2, 3]
 
 
+def test_a_sale_that_only_a_new_reading_finds_reopens_no_allow(watched, check_here, monkeypatch):
+    def statistics():
+        return watched.api.advice(subject="ann")["statistics"]
+
+    watched.api.ok(
+        "POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": {"statistics": "allow"}}
+    )
+    watched.change(KIND_POLICY + "\nWe thank you for reading.")
+    real = extract.extract
+
+    def sharper(content, *args, **options):
+        return real(content.replace(b"We thank you for reading.", SALE.encode()), *args, **options)
+
+    monkeypatch.setattr(extract, "extract", sharper)
+    monkeypatch.setattr("policy_analysis.fetch.retrieve.extract", sharper)
+    monkeypatch.setattr(extract, "VERSION", extract.VERSION + 1)
+    assert check_here() == {"outcome": "unchanged", "revision": 2}
+    eventually(lambda: statistics()["facts"]["sold"])
+    assert (statistics()["source"], statistics()["review"]) == ("choice", False)
+
+    watched.change(HARSH_POLICY)  # now it is also kept for ever
+    eventually(lambda: statistics()["review"])
+
+
 def test_a_new_selector_is_no_change(watched):
     watched.register(policy_selector="main p")
     eventually(lambda: not watched.get()["text"].startswith("Privacy Policy"))

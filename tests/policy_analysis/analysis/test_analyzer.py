@@ -2,10 +2,10 @@ import json
 from dataclasses import replace
 
 import pytest
-from policy_analysis.classifier import WeightsError
 
 from policy_analysis.analysis import Analysis
 from policy_analysis.analyzer import Analyzer
+from policy_analysis.polisis.classifier import RESEARCH_WEIGHTS, WeightsError
 from policy_analysis.taxonomy import CATEGORIES
 
 POLICY = """# Privacy policy
@@ -24,7 +24,12 @@ We do not knowingly collect information from children under 13.
 
 def test_quotes_are_verbatim_and_survive_json(analyzer, markdown):
     analysis = analyzer.analyze(markdown(POLICY))
-    findings = [*analysis.practices, *analysis.parameters.values(), *analysis.icons.values()]
+    findings = [
+        *analysis.statements,
+        *analysis.practices,
+        *analysis.parameters.values(),
+        *analysis.icons.values(),
+    ]
     quotes = [*analysis.segments, *(quote for finding in findings for quote in finding.evidence)]
     assert len(quotes) > 15
     assert all(analysis.text[quote.start : quote.end] == quote.text for quote in quotes)
@@ -63,39 +68,51 @@ def test_an_attribute_counts_only_under_its_own_category(analyzer, markdown):
         assert set(segment.attributes) <= {a for c in segment.categories for a in CATEGORIES[c]}
 
 
-def test_a_passage_has_the_same_labels_alone_and_after_a_new_date(trained, markdown):
-    segments = trained.analyze(markdown(POLICY.removeprefix("# Privacy policy"))).segments
-    for segment in segments:
-        alone = trained.classify(segment.text.replace("3 May 2025", "January 12, 2026"))
-        assert (alone.categories, alone.attributes) == (segment.categories, segment.attributes)
+def test_an_edit_changes_nothing_outside_its_section_and_a_new_date_nothing_at_all(
+    analyzer, markdown
+):
+    def statements(text):
+        found = analyzer.analyze(markdown(text)).statements
+        return [(one.act, one.probability, one.purposes, one.data) for one in found]
+
+    before = statements(POLICY)
+    assert statements(POLICY.replace("3 May 2025", "January 12, 2026")) == before
+    longer = statements(f"{POLICY}\n# Sales\n\nWe sell your data.")
+    assert longer[: len(before)] == before
+    assert [one[0] for one in longer[len(before) :]] == ["sell"]
 
 
-def test_a_cache_spares_all_but_the_edited_segment(trained, markdown, monkeypatch):
-    cache = {}
-    trained.analyze(markdown(POLICY), cache)
-    edited = markdown(POLICY.replace("12 months", "ten years"))
-    fresh = trained.analyze(edited)
-    encoded, encode = [], trained._classifier._probabilities
-    monkeypatch.setattr(
-        trained._classifier, "_probabilities", lambda p: encoded.append(p) or encode(p)
-    )
-    assert trained.analyze(edited, cache) == fresh
-    assert [parts[1] for parts in encoded] == ["We keep your personal information for ten years."]
+def test_a_cache_spares_all_but_the_edited_section(analyzer, markdown):
+    text, cache = f"{POLICY}\n# Sales\n\nWe sell your data.", {}
+    analyzer.analyze(markdown(text), cache)
+    earlier, first = dict(cache), set(cache)
+    edited = markdown(text.replace("We sell", "We never sell"))
+    assert analyzer.analyze(edited, cache) == analyzer.analyze(edited)
+    assert (len(first - cache.keys()), len(cache.keys() - first)) == (1, 1)
+    # What the cache holds is believed, and not computed again.
+    (old,), (new,) = first - cache.keys(), cache.keys() - first
+    assert analyzer.analyze(edited, {new: earlier[old]}).parameters["data_sale"].value is True
 
 
-def test_the_end_of_a_long_passage_is_read(trained):
+def test_the_end_of_a_long_passage_is_read(analyzer):
     filler = "Our company was founded long ago and has offices in many cities. " * 50
     signal = "We do not respond to Do Not Track signals from your browser."
-    assert trained.read(filler + signal).findings[-1].tags["do_not_track"] > 0.3
+    assert "do_not_track" in analyzer.classify(filler + signal).categories
 
 
 def test_another_language_is_never_scored(analyzer, markdown):
-    analysis = analyzer.analyze(replace(markdown("Nous vendons vos données."), language="fr"))
-    assert (analysis.status, analysis.parameters, analysis.segments) == (
-        "unsupported_language",
-        {},
-        (),
-    )
+    analysis = analyzer.analyze(markdown("Vendemos sus datos.", "es"))
+    assert analysis.status == "unsupported_language"
+    assert not (analysis.parameters or analysis.segments or analysis.statements)
+
+
+def test_the_research_weights_add_to_segments_and_change_nothing_else(analyzer, markdown, encoder):
+    plain = analyzer.analyze(markdown(POLICY))
+    fuller = Analyzer(RESEARCH_WEIGHTS, encoder=encoder).analyze(markdown(POLICY))
+    assert "collection_mode" in fuller.segments[0].attributes.keys() - {
+        *plain.segments[0].attributes
+    }
+    assert replace(fuller, segments=()) == replace(plain, segments=())
 
 
 def test_a_folder_without_weights_is_refused(tmp_path, encoder):

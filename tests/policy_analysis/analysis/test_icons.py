@@ -33,11 +33,19 @@ def test_retention(analyzer, markdown, sentence, color):
     assert [quote.text for quote in icon.evidence] == ([] if color == "red" else [sentence])
 
 
-def test_a_stray_not_kept_is_no_retention_period(trained, markdown):
+def test_a_stray_not_kept_is_no_retention_period(analyzer, markdown):
     text = "Forums are public. You should not assume that your content will be kept private."
-    assert trained.analyze(markdown(text)).icons["data_retention"].color == "red"
+    assert analyzer.analyze(markdown(text)).icons["data_retention"].color == "red"
 
 
-def test_keeping_data_with_no_period_is_yellow(trained, markdown):
+def test_keeping_data_with_no_period_is_yellow(analyzer, markdown):
     text = f"{EMAIL} We may retain your information after you leave."
-    assert trained.analyze(markdown(text)).icons["data_retention"].color == "yellow"
+    assert analyzer.analyze(markdown(text)).icons["data_retention"].color == "yellow"
+
+
+def test_the_summary_gives_the_period_and_silence_is_told_from_a_denial(analyzer, markdown):
+    text = "We retain the information for one year. We do not collect your location."
+    icons = analyzer.analyze(markdown(text)).icons
+    assert icons["data_retention"].summary.endswith("1 year")
+    assert not icons["precise_location"].found_nothing
+    assert icons["expected_collection"].found_nothing

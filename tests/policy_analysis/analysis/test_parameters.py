@@ -1,7 +1,7 @@
 import pytest
-from policy_analysis.parameters.definitions import DefinitionError, load_definitions
 
 from policy_analysis.analyzer import Analyzer
+from policy_analysis.findings.definitions import DefinitionError, load_definitions
 
 
 @pytest.mark.parametrize(
@@ -58,20 +58,39 @@ def test_silence_is_null(analyzer, markdown):
     assert {parameter.value for parameter in parameters.values()} == {None}
 
 
-def test_a_user_adds_a_parameter_with_propositions_alone(tmp_path, encoder, markdown):
+def test_a_user_adds_a_parameter_with_propositions_alone(tmp_path, markdown):
     (tmp_path / "faces.toml").write_text(
         'propositions = ["We use facial recognition.", "We scan your face to identify you."]'
     )
-    analyzer = Analyzer(None, tmp_path, encoder)
+    analyzer = Analyzer(propositions=tmp_path)
     expected = {
         "Our shops may identify visitors by facial recognition.": True,
         "We do not use facial recognition.": False,
         "We use your email address to recognise you.": None,
+        "Wir setzen in unseren Filialen Gesichtserkennung ein.": True,
+        "Nous n'utilisons pas la reconnaissance faciale.": False,
     }
     assert {
         t: analyzer.analyze(markdown(t)).parameters["faces"].value for t in expected
     } == expected
-    assert analyzer.version != Analyzer(None, encoder=encoder).version
+    assert analyzer.version != Analyzer().version
+
+
+def test_patterns_choose_the_units_of_a_parameter_with_several_values(tmp_path, markdown):
+    (tmp_path / "checks.toml").write_text(
+        "[values.credit]\npropositions = ['We run credit checks.']\nmentions = ['credit']\n"
+        "unless = ['card']\n[values.age]\npropositions = ['We verify your age.']\n"
+        "mentions = ['age']"
+    )
+    analyzer = Analyzer(propositions=tmp_path)
+    expected = {
+        "We check your credit rating.": ("credit",),
+        "We check your credit card.": None,
+        "We do not verify your age.": (),
+    }
+    assert {
+        t: analyzer.analyze(markdown(t)).parameters["checks"].value for t in expected
+    } == expected
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ import json
 
 import numpy as np
 import pytest
-from policy_analysis.training.corpus import CorpusError, read_corpus
-from policy_analysis.training.excerpts import make_excerpts
-from policy_analysis.training.targets import choose_labels, make_example
 
 from policy_analysis.analyzer import Analyzer
+from policy_analysis.polisis.training.corpus import CorpusError, read_corpus
+from policy_analysis.polisis.training.excerpts import make_excerpts
+from policy_analysis.polisis.training.targets import choose_labels, make_example
 
 LESSONS = [
     (
@@ -72,7 +72,7 @@ def test_a_broken_corpus_names_the_file(corpus):
 
 def test_trained_weights_serve(corpus, encoder):
     pytest.importorskip("torch")
-    from policy_analysis.training.train import train
+    from policy_analysis.polisis.training.train import train
 
     train(read_corpus(corpus), corpus / "weights", encoder, 5, np.random.default_rng(0))
     segment = Analyzer(corpus / "weights", encoder=encoder).classify("We encrypt all the data.")

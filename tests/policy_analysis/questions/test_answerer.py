@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from policy_analysis.questions import Answerer, PolicyIndex, QuestionError
+from policy_analysis.questions import Answerer, QuestionError
 from tests.support.trailmate import NO_SALE, POLICY, SALE, document
 
 
@@ -29,6 +29,8 @@ def marked(answer):
         ("HOW LONG DO YOU HOLD ON TO MY STUFF", "two years", "data_retention"),
         ("is my info encripted", "encrypted in transit", "data_security"),
         ("can the cops get my data", "law enforcement", "third_party_sharing"),
+        ("Wie lange speichert ihr meine Daten?", "two years", "data_retention"),
+        ("est-ce que vous vendez mes données ?", "data brokers", "third_party_sharing"),
     ],
 )
 def test_marks_the_answering_sentence(answerer, index, question, words, category):
@@ -89,8 +91,17 @@ def test_denying_one_kind_of_data_conflicts_with_no_other(answerer, index):
     assert not reply.conflict
 
 
+def test_a_tables_header_is_no_answer_and_agreement_is_no_conflict(answerer):
+    table = "| Category | Is it sold? |\n|-|-|\n| Email address | No |\n| Location | No |"
+    index = answerer.index(document(POLICY.replace(SALE, f"{table}\n\n{NO_SALE}")))
+    reply = answerer.ask(index, "Is my data sold?")
+    assert NO_SALE in marked(reply.answers[0])
+    assert "Is it sold?" not in marked(reply.answers[0])
+    assert not reply.conflict
+
+
 def test_a_stored_index_answers_alike(answerer, index):
-    restored = PolicyIndex.from_bytes(index.text, index.to_bytes())
+    restored = answerer.restore_index(index.text, index.to_bytes())
     assert answerer.ask(restored, "is it sold?") == answerer.ask(index, "is it sold?")
 
 
