@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from urllib.parse import unquote
 
 import pymongo
-from pymongo import IndexModel, MongoClient
+from pymongo import IndexModel, MongoClient, WriteConcern
 from pymongo.collection import Collection
 from pymongo.database import Database
 from pymongo.errors import ConfigurationError, PyMongoError
@@ -76,19 +76,23 @@ def tenant_of(record: Record) -> str:
 
 # Keyed by process, since a client must not cross a fork.
 @cache
-def _database(pid: int, url: str) -> Database[Record]:
+def _client(pid: int, url: str) -> MongoClient[Record]:
     try:
-        client: MongoClient[Record] = MongoClient(
-            url,
-            w="majority",
-            journal=True,
-            tz_aware=True,
-            serverSelectionTimeoutMS=2000,
-            socketTimeoutMS=120_000,
+        return MongoClient(
+            url, tz_aware=True, serverSelectionTimeoutMS=2000, socketTimeoutMS=120_000
         )
     except (ConfigurationError, ValueError) as error:
         raise InvalidError(str(error), "CONSENT_MONGO_URL") from error
-    return client.get_default_database("consent")
+
+
+@cache
+def _database(pid: int, url: str) -> Database[Record]:
+    client = _client(pid, url)
+    server = client.admin.command("hello")
+    # Asked for a majority, a lone MongoDB 8 answers before its journal is on disk.
+    replicated = "setName" in server or server.get("msg") == "isdbgrid"
+    durable = WriteConcern(w="majority" if replicated else 1, j=True)
+    return client.get_default_database("consent", write_concern=durable)
 
 
 @cache
