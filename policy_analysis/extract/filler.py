@@ -9,7 +9,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from policy_analysis.extract.vocabulary import DATA, OWN_HANDLING, PRIVACY
 
-_CANDIDATES = "[style], [hidden], .hidden, .d-none, .invisible"
+_STYLES = ("none", "hidden", "transparent", "opacity", ":0", ": 0", "1px", ":-", ": -")
+_CANDIDATES = ", ".join(
+    ["[hidden]", ".hidden", ".d-none", ".invisible", *(f'[style*="{s}" i]' for s in _STYLES)]
+)
 _ZERO = r"\s*:\s*(?:0(?:\.0\d*)?[a-z%]*|1px)\s*(?:;|!|$)"
 # No click reveals these.
 _UNREADABLE = re.compile(

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from gcld3 import NNetLanguageIdentifier
 
-_SAMPLES, _SAMPLE_CHARACTERS = 7, 300
+_SAMPLES, _SAMPLE_CHARACTERS = 5, 240
 _OTHER_CODES = {"iw": "he", "fil": "tl"}
 # The network needs a few sentences. In less, these words tell more: no neighbour has them.
 _OWN_WORDS = {
@@ -26,8 +26,10 @@ def language_of(text: str) -> str | None:
     votes: defaultdict[str, float] = defaultdict(float)
     for start in range(0, len(text), max(_SAMPLE_CHARACTERS, len(text) // _SAMPLES + 1)):
         sample = text[start : start + _SAMPLE_CHARACTERS]
-        if letters := sum(map(str.isalpha, sample)):
+        if any(map(str.isalpha, sample)):
             verdict = identifier.FindLanguage(sample)
-            votes[verdict.language.partition("-")[0]] += verdict.probability * letters
+            votes[verdict.language.partition("-")[0]] += verdict.probability * len(sample)
+        if max(votes.values(), default=0) > _SAMPLES * _SAMPLE_CHARACTERS / 2:
+            break  # the rest cannot outvote it
     code = max(votes, key=votes.__getitem__, default="und")
     return None if code == "und" else _OTHER_CODES.get(code, code)

@@ -30,6 +30,7 @@ _POLICY_TITLE = re.compile(
 _CONTROLS = "button, input, a[href], [role=button], [role=switch]"
 _LONGEST_UNTITLED = 4000  # bytes of running text
 _FEW_STATEMENTS = 3
+_PLAINLY_A_POLICY = 40  # paragraphs under its title
 
 
 def consent_panels(
@@ -40,9 +41,10 @@ def consent_panels(
         title,
         *(line.text for line in lines if line.kind == "heading" and line.level == 1),
     ]
-    if not any(headlines):
+    is_titled = any(map(_names_policy, headlines))
+    if not any(headlines) or (is_titled and sum(map(is_prose, lines)) > _PLAINLY_A_POLICY):
         return []
-    panels = list(_panels(body, lines, titled_only=any(map(_names_policy, headlines))))
+    panels = list(_panels(body, lines, titled_only=is_titled))
     if not panels:
         return []
     inside = {index for panel in panels for index in range(panel.start, panel.end)}

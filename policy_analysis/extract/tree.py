@@ -20,10 +20,14 @@ _UNREAD = re.compile(r"<(?:!--|(script|style)(?:\s[^<>]{0,500})?>)")
 # And it compares each attribute with all those before it on the element.
 _MOST_ATTRIBUTES = 500
 _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+_PLAIN_TAG = rf"</?[a-z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{_MOST_ATTRIBUTES}}}+[\s/]*+(?:>|\Z)"
+_NO_TAGS = "|".join(
+    [r"<!(?=--).*?(?:--!?>|\Z)"]
+    + [rf"(?=<{name}[\s/>]){_PLAIN_TAG}.*?(?=</{name}|\Z)" for name in ("script", "style")]
+)
 _FEW_ATTRIBUTES = re.compile(
-    rf"(?:[^<]*+(?:</?[a-zA-Z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{_MOST_ATTRIBUTES}}}+[\s/]*+(?:>|\Z)"
-    r"|<(?!/?[a-zA-Z])|\Z))*+",
-    re.ASCII,
+    rf"(?:[^<]*+(?>{_NO_TAGS}|{_PLAIN_TAG}|<(?!/?[a-z])|\Z))*+",
+    re.ASCII | re.DOTALL | re.IGNORECASE,
 )
 _ROOT_TAG = re.compile(rf"<(?:html|body)(?=[\s/])(?:{_ATTRIBUTE})++", re.IGNORECASE | re.ASCII)
 _BUNDLE = 2000  # characters

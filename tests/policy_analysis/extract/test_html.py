@@ -149,9 +149,11 @@ def test_deep_nesting_is_read_and_absurd_nesting_refused():
     [
         "<p " + " ".join(f"a{n}" for n in range(60_000)) + ">",
         "<p " + "".join(f'a{n}=">"' for n in range(40_000)) + ">",
+        '<!-- <a b=" --><p ' + " ".join(f"a{n}" for n in range(999)) + '>"',
+        '<script>a<b c="</script><p ' + " ".join(f"a{n}" for n in range(999)) + '>"',
         "".join(f"<body a{n}>" for n in range(5000)),
     ],
-    ids=["bare", "quoted", "merged"],
+    ids=["bare", "quoted", "after a comment", "after a script", "merged"],
 )
 def test_an_element_with_countless_attributes_is_refused(tags):
     assert "more than 500 attributes" in read(tags + POLICY).reason
