@@ -35,6 +35,7 @@ from consent_service.storage.restore_state import restore_state
 _ATTEMPTS = 5
 _WEBHOOKS_PER_TENANT = 20  # at a time
 _MOST_ANNOUNCED = 50
+_STRETCH_SECONDS = 1  # after which upkeep, or a shutdown, gets its chance
 _LOOK_SECONDS = 0.25
 _log = logging.getLogger(__name__)
 
@@ -54,9 +55,9 @@ class Worker:
             return
         if queue == "webhooks":
             # A delivery only waits for its endpoint, so it does not occupy the process.
-            threading.Thread(target=self._run_and_announce, args=(job,), daemon=True).start()
+            threading.Thread(target=self._run_from, args=(job,), daemon=True).start()
         else:
-            self._run_and_announce(job)
+            self._run_from(job)
 
     def claim(self, queue: Queue) -> Job | None:
         if restore_state().unfinished:
@@ -93,10 +94,15 @@ class Worker:
             jobs.finish(job, result)
             _log.info("job done", extra=_named(job))
 
-    def _run_and_announce(self, job: Job) -> None:
-        self.run(job)
-        # Messages that came while the tenant had its full share were used up for nothing.
-        announce(job.queue, unless_waiting=True)
+    def _run_from(self, first: Job) -> None:
+        """And those after it, whose messages came to nothing while their tenant had its share."""
+        until = time.monotonic() + _STRETCH_SECONDS
+        self.run(first)
+        while time.monotonic() < until:
+            if (job := self.claim(first.queue)) is None:
+                return
+            self.run(job)
+        announce(first.queue, unless_waiting=True)
 
 
 def sweep() -> None:

@@ -61,13 +61,13 @@ def test_one_tenants_large_files_hold_up_no_other_tenant(shop, new_api, send):
     other.ok("PUT", "/v1/sites/shop", SHOP)
     rows = "".join(f"person-{number:030},ads,deny\n" for number in range(25_000))
     file = f"subject,setting,decision\n{rows}".encode()
-    # The last byte of each comes at the same time, so that all eight are ready to be read.
-    uploads = [send(IMPORT, len(file), file[:-1], shop.key) for _ in range(8)]
+    # The last byte of each comes at the same time, so that all are ready to be read.
+    uploads = [send(IMPORT, len(file), file[:-1], shop.key) for _ in range(16)]
     for upload in uploads:
         upload.sendall(file[-1:])
 
     assert other.advice(subject="ann")
     assert other.ok("POST", IMPORT, data=b"subject,setting,decision\nann,ads,deny")["imported"] == 1
     answered, _, _ = select.select(uploads, [], [], 0)
-    assert len(answered) < 6
-    assert [status(upload) for upload in uploads] == [200] * 8
+    assert len(answered) < 8
+    assert [status(upload) for upload in uploads] == [200] * 16
