@@ -3,6 +3,8 @@
 import csv
 import hashlib
 import json
+import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,6 +22,8 @@ from policy_analysis.taxonomy import Act, Stance
 from policy_analysis.units import Kind, Section, Unit, split_sections
 
 _STANCES: dict[str, Stance] = {"no-": "does_not", "?": "mentions", "": "does"}
+_FILLINGS = 10
+_PLACEHOLDER = re.compile(r"\{([DPT]\d)\}")
 _KINDS: dict[str, Kind] = {"# ": "heading", "- ": "item", "ROW ": "row", "+ ": "sentence"}
 
 
@@ -112,8 +116,11 @@ def read_policies(folder: Path, data: Path) -> Iterator[Policy]:
 
 
 def read_written_passages(folder: Path) -> Iterator[Passage]:
-    for file in sorted(folder.glob("passages-*.txt")):
-        for passage in file.read_text("utf-8").strip().split("\n\n"):
+    for language in SUPPORTED:
+        for passage in (
+            *_passages(folder / f"passages-{language}.txt"),
+            *_filled(folder, language),
+        ):
             units, labels = zip(*_written_units(passage), strict=True)
             yield Passage(Section(units), range(len(units)), labels)
 
@@ -201,3 +208,37 @@ def _written_units(passage: str) -> Iterator[tuple[Unit, str]]:
         )
         introduction = unit if kind == "sentence" else introduction
         yield unit, label
+
+
+def _passages(file: Path) -> list[str]:
+    return file.read_text("utf-8").strip().split("\n\n")
+
+
+def _filled(folder: Path, language: str) -> Iterator[str]:
+    """Each template several times, with other kinds of data, purposes and periods."""
+    fillers, rng = read_table(folder / f"fillers-{language}.tsv"), random.Random(0)
+    for template in _passages(folder / f"templates-{language}.txt") * _FILLINGS:
+        chosen: dict[str, dict[str, str]] = {}
+        for name in dict.fromkeys(_PLACEHOLDER.findall(template)):
+            taken = {one["tags"] for one in chosen.values()} - {"-"}
+            free = [one for one in fillers if one["kind"] == name[0] and one["tags"] not in taken]
+            general = [one for one in free if one["tags"] == "-"]
+            # Beside other data, data in general would change what the sentence says.
+            is_general = name[0] == "T" or (
+                name == "D1" and "{D2}" not in template and rng.random() < 0.3
+            )
+            chosen[name] = rng.choice(
+                general if is_general else [f for f in free if f not in general]
+            )
+        yield "\n".join(_filled_line(line, chosen) for line in template.splitlines())
+
+
+def _filled_line(line: str, chosen: dict[str, dict[str, str]]) -> str:
+    def filler(found: re.Match[str]) -> str:
+        before, one = found.string[: found.start()], chosen[found[1]]
+        if " => " in before:
+            return one["tags"].removeprefix("-")
+        opens = before in ("", "+ ", "# ", "ROW ")
+        return one["text"][0].upper() + one["text"][1:] if opens else one["text"]
+
+    return _PLACEHOLDER.sub(filler, line)

@@ -48,7 +48,9 @@ class Part:
 def is_furniture(part: Part) -> bool:
     node = part.node
     tag = node.tag
-    if tag in ("main", "p", "h1", "h2", "h3", "h4"):
+    if tag in ("main", "p", "h1", "h2", "h3", "h4") or (
+        len(part.lines) == 1 and part.lines[0].linked_to
+    ):
         return False
     attributes = node.attributes
     role, named = attributes.get("role"), _named(attributes.get("id"), attributes.get("class"))

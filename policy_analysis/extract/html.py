@@ -52,7 +52,8 @@ def _lay_out(tree: LexborHTMLParser, selector: str) -> Layout:
         nodes = dict.fromkeys(tree.css(selector))
     except SelectolaxError as error:
         raise UnreadableError(f"{selector!r} is not a CSS selector") from error
-    layout = Layout()
+    links = (link.attributes["href"] or "" for link in tree.css("a[href^='#']"))
+    layout = Layout(link_targets=frozenset(link[1:] for link in links))
     for node in nodes:
         ancestor = node.parent
         while ancestor is not None and ancestor not in nodes:

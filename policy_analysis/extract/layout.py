@@ -40,6 +40,7 @@ class Region:
 class Layout:
     lines: list[Line] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)  # the outermost ones so far
+    link_targets: frozenset[str] = frozenset()  # the ids that links within the page lead to
     _parts: list[str] = field(default_factory=list)
     _unlinked: bool = False  # the open line has a word outside links and controls
     _unbold: bool = False
@@ -116,8 +117,17 @@ class Layout:
             self._children(node, depth)
         self._end_line()
         self._heading, self._list_depth = outer
+        if len(self.lines) == start + 1 and self.link_targets:
+            self._mark_if_linked_to(node, self.lines[start])
         if len(self.lines) > start:
             self.regions[inner:] = [Region(node, start, len(self.lines), self.regions[inner:])]
+
+    def _mark_if_linked_to(self, node: LexborNode, line: Line) -> None:
+        """A short line that the page's own contents list leads to is a section's heading."""
+        is_title = len(line.text) <= _LONGEST_HEADING and not line.text.endswith(".")
+        is_free = line.kind in ("heading", "paragraph") and not line.navigation
+        if is_title and is_free and node.attributes.get("id") in self.link_targets:
+            line.kind, line.level, line.linked_to = "heading", self._heading or 2, True
 
     def _row(self, row: LexborNode, depth: int) -> None:
         """Join a data row's cells into one line; a table that lays out the page stays lines."""

@@ -27,6 +27,7 @@ class Line:
     columns: tuple[str, ...] = ()
     navigation: bool = False  # all of it is a link or a control
     control: bool = False  # it holds a button, or a link to a place on a page
+    linked_to: bool = False  # it is a heading that a link within the page leads to
 
 
 def check_length(characters: int) -> None:

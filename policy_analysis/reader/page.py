@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import math
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -55,7 +56,9 @@ class ReaderPage:
         phrases = key_phrases(source.text, source.blocks)
         risks = find_risks(source)
         self._body = body = Body(source, emphasised(phrases, source.blocks), risks)
-        headings = body.headings()
+        uses = Counter(heading.text for heading in body.headings())
+        # One that keeps coming back, such as "Good to know", labels a box and names no section.
+        headings = [heading for heading in body.headings() if uses[heading.text] <= 2]
         depth = 2 if sum(heading.depth <= 2 for heading in headings) <= _MOST_CONTENTS else 1
         found = {name for s in analysis.segments for name in s.categories} if analysis else set()
         telling = {start for starts in risks.values() for start in starts}

@@ -48,7 +48,8 @@ class TrainingSet:
                 targets = [_unit_target(passage.labels[row - passage.rows.start]) for row in rows]
                 meanings = [vectors[unit_text(section.units[row])] for row in rows]
                 examples.append(Example(window, targets, meanings))
-        for one in self.texts:
+        # Wording is short, so it is shown twice at little cost.
+        for one in (*self.texts, *(text for text in self.texts if text.role != Role.QUESTION)):
             vector = vectors[plain_text(one.text)]
             for answer in one.answers:
                 vector = vector + vectors[unit_text(answer)] * _ANSWERS_SHARE / len(one.answers)

@@ -65,6 +65,17 @@ def _heads(graph: Graph, states: str, heads: Heads) -> list[str]:
     by_slot = graph.add("Gelu", graph.add("Add", by_slot, array(heads.slot_vectors)))
     shared = graph.add("Slice", tags, np.array([0]), np.array([len(DETAILS)]), np.array([1]))
     details = graph.add("Add", per_slot(shared), graph.exact_linear(by_slot, heads.corrections))
+    details = graph.add("Add", details, _bound(graph, states, token_scores, heads))
     vectors = graph.add("LpNormalization", graph.exact_linear(means, heads.vectors))
     focus = graph.add("Cast", focus, to=TensorProto.FLOAT)
     return [*(graph.add("Sigmoid", one) for one in (slots, details, tags)), vectors, focus]
+
+
+def _bound(graph: Graph, states: str, token_scores: str, heads: Heads) -> str:
+    """Each slot's score at the tokens that name each detail. Shape (texts, SLOTS, DETAILS)."""
+    first, last = np.array([len(SLOTS)]), np.array([len(SLOTS) + len(DETAILS)])
+    odds = graph.add("Exp", graph.add("Slice", token_scores, first, last, np.array([1])))
+    naming = graph.add("Mul", graph.add("Unsqueeze", "shares", np.array([2])), odds)
+    naming = graph.add("Div", naming, graph.add("ReduceSum", naming, np.array([1])))
+    token_slots = graph.add("Transpose", graph.exact_linear(states, heads.token_slots))
+    return graph.add("MatMul", token_slots, naming)

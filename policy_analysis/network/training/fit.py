@@ -124,7 +124,7 @@ def _batches(epoch: Callable[[], list[Example]], schedule: Schedule) -> Iterator
 @torch.no_grad()
 def _start_from_base_rates(model: Model) -> None:
     heads = model.heads
-    for layer in (heads.token_scores, heads.scores, heads.corrections):
+    for layer in (heads.token_scores, heads.scores, heads.corrections, heads.token_slots):
         layer.weight.mul_(0.1)
     heads.scores.bias.fill_(-4)
     heads.vectors.weight.copy_(torch.eye(heads.vectors.in_features))

@@ -28,7 +28,8 @@ class Heads(nn.Module):
     """Each logit is a function of the text's pooled tokens, plus the score of its best token.
 
     A slot's detail is the text's tag of that name, corrected for the slot. Slots that are rare
-    thus learn their details from those that are common.
+    thus learn their details from those that are common. One correction is read off the very tokens
+    that name the detail, which tells "your name" from "never your location".
     """
 
     def __init__(self) -> None:
@@ -40,21 +41,30 @@ class Heads(nn.Module):
         self.slot_vectors = nn.Parameter(0.5 * torch.randn(len(SLOTS), _SLOT_WIDTH))
         self.corrections = nn.Linear(_SLOT_WIDTH, len(DETAILS))
         self.vectors = nn.Linear(WIDTH, WIDTH)
+        self.token_slots = nn.Linear(WIDTH, len(SLOTS))
 
     def forward(self, states: Tensor, spans: Sequence[tuple[int, int]]) -> Logits:
         sizes, end = [], 0
         for start, stop in spans:
             sizes += [start - end, stop - start]
             end = stop
-        tokens = torch.cat([states, self.token_scores(states)], 1)
-        texts = tokens.split([*sizes, len(states) - end])[1::2]
-        means = torch.stack([text.mean(0) for text in texts])[:, :WIDTH]
+        sizes.append(len(states) - end)
+        texts, scores, token_slots = (
+            tokens.split(sizes)[1::2]
+            for tokens in (states, self.token_scores(states), self.token_slots(states))
+        )
+        means = torch.stack([text.mean(0) for text in texts])
         peaks = torch.stack([text.amax(0) for text in texts])
-        summary = functional.gelu(self.summary(torch.cat([means, peaks[:, :WIDTH]], 1)))
+        best = torch.stack([text.amax(0) for text in scores])
+        naming = (text[:, len(SLOTS) : len(SLOTS) + len(DETAILS)].softmax(0) for text in scores)
+        bound = torch.stack(
+            [of.T @ weights for of, weights in zip(token_slots, naming, strict=True)]
+        )
+        summary = functional.gelu(self.summary(torch.cat([means, peaks], 1)))
         summary = dropout(summary, self.training)
-        slots, tags = (self.scores(summary) + peaks[:, WIDTH:]).split([len(SLOTS), len(TAGS)], 1)
+        slots, tags = (self.scores(summary) + best).split([len(SLOTS), len(TAGS)], 1)
         by_slot = functional.gelu(self.slot_summary(summary)[:, None] + self.slot_vectors)
-        details = tags[:, None, : len(DETAILS)] + self.corrections(by_slot)
+        details = tags[:, None, : len(DETAILS)] + self.corrections(by_slot) + bound
         return Logits(slots, details, tags, self.vectors(means))
 
 

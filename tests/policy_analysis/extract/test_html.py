@@ -191,3 +191,11 @@ def test_text_that_nobody_sees_is_dropped(filler):
 )
 def test_text_that_a_reader_can_come_to_see_is_kept(part):
     assert "MARK" in read(f"<main>{POLICY}{part}<p>We guard your data.</p></main>").text
+
+
+@pytest.mark.parametrize("wrapper", ["h2", "div"])
+def test_what_the_contents_list_leads_to_is_a_heading_whatever_it_is_called(wrapper):
+    title = f'<{wrapper}><div class="navigation-block" id="s1">1. Orders</div></{wrapper}>'
+    document = read(f'<a href="#s1">Orders</a>{POLICY.replace("</h1>", f"</h1>{title}")}')
+    headings = [document.text[b.start : b.end] for b in document.blocks if b.kind == "heading"]
+    assert headings == ["Privacy Policy", "1. Orders"]

@@ -8,7 +8,7 @@ from policy_analysis.document import Block, Document
 from policy_analysis.extract import extract
 from policy_analysis.extract.lines import tidy
 from policy_analysis.reader import ReaderPage
-from tests.support.trailmate import SALE, document
+from tests.support.trailmate import POLICY, SALE, document
 
 LICENCE = """\
 WIDGET LICENCE AGREEMENT
@@ -120,3 +120,14 @@ def test_a_plain_text_licence():
     assert tree.css_first(".lead").text().startswith("This agreement")
     assert texts(tree, ".risks a") == ["No warranty", "Liability is limited"]
     assert not tree.css(".icons, fieldset")
+
+
+def test_the_contents_leave_out_a_boxs_label_and_silence_is_not_badged_as_good():
+    boxes = "".join(f"## Part {n}\n\nText.\n\n## Good to know\n\nMore.\n\n" for n in range(3))
+    assert texts(parse(document(boxes)), "nav a") == ["Part 1", "Part 2"]
+    silent = Analyzer().analyze(document(POLICY.partition("## How")[0]))
+    grades = {
+        item.text().strip()[-10:]: item.css_first(".icon").attributes["aria-label"]
+        for item in parse(silent).css(".icons li")
+    }
+    assert grades["none found"] == "Not stated"
