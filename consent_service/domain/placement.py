@@ -34,7 +34,7 @@ _RISKS = {
 }
 _LIKELY, _SURE = 0.5, 0.9
 _POSSIBLE = 0.12  # enough for a data field to count as risky
-_HARMLESS = 0.7  # how sure its kind must be for it not to
+_PLACED = 0.6  # how sure we must be of what it is, for it not to
 _NECESSARY = re.compile(r"(?:strictly )?(?:necessary|essential|required)(?: cookies)?")
 _FIRST_PARTY = re.compile(
     r"(?:first|1st) ?party|us|we|self|internal|(?:this|our|the) (?:web)?site|controller"
@@ -151,7 +151,7 @@ def _category(setting: Setting, worded: Tags, labels: list[Tags]) -> str | None:
         return declared
     if any(_affirms(purpose, worded, labels) for purpose in CATEGORIES["advertising"]):
         return "advertising"
-    return declared or _likeliest_category(worded, _HARMLESS)
+    return declared or _likeliest_category(worded, _PLACED)
 
 
 def _likeliest_category(tags: Tags, least: float) -> str | None:
@@ -184,7 +184,7 @@ def _data_risks(setting: Setting, worded: Tags) -> set[str]:
         risks.discard("precise_location")
     for field, tags in fields.items():
         own = _risks_in(tags, _LIKELY) or _risks_in(tags, _POSSIBLE)
-        if not own and max(tags.get(kind, 0) for kind in DATA) < _HARMLESS:
+        if not own and sum(tags.get(kind, 0) for kind in DATA) < _PLACED:
             own = {f"unplaced:{plain_words(field)}"}
         risks |= own
     if setting.sensitive and not risks:

@@ -45,7 +45,8 @@ class Graph:
         positions = self.add("Slice", table, np.array([0]), length, np.array([1]))
         return self._add_and_norm(words, positions, *embeddings.norm)
 
-    def layer(self, states: str, layer: Layer) -> str:
+    def layer(self, states: str, layer: nn.Module) -> str:
+        assert isinstance(layer, Layer)
         parts = self.add("Split", self.linear(states, layer.query_key_value), outputs=3, axis=2)
         attended = self.add("MultiHeadAttention", *parts, num_heads=ATTENTION_HEADS)
         update = self.linear(attended, layer.attention_output)

@@ -43,9 +43,11 @@ class Layer(nn.Module):
         sizes, masks = _packed(tuple(lengths))
         attended = []
         for pack, mask in zip(self.query_key_value(states).split(sizes), masks, strict=True):
-            heads = pack.float().view(1, len(pack), 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
+            query, key, value = (
+                pack.float().view(1, len(pack), 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
+            )
             with torch.autocast("cpu", enabled=False):  # it takes twice as long in bfloat16
-                values = functional.scaled_dot_product_attention(*heads, attn_mask=mask)
+                values = functional.scaled_dot_product_attention(query, key, value, mask)
             attended.append(values[0].transpose(0, 1).flatten(1).to(pack.dtype))
         update = self.attention_output(torch.cat(attended))
         states = self.attention_norm(states + dropout(update, self.training))
@@ -81,7 +83,8 @@ class Embeddings:
 
     def __call__(self, windows: list[list[int]]) -> Tensor:
         states = torch.cat([self.words[ids] + self.positions[: len(ids)] for ids in windows])
-        return functional.layer_norm(states, (WIDTH,), *self.norm, eps=LAYER_NORM_EPSILON)
+        weight, bias = self.norm
+        return functional.layer_norm(states, (WIDTH,), weight, bias, LAYER_NORM_EPSILON)
 
 
 def padded(windows: list[list[int]]) -> list[list[int]]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import orjson
@@ -106,7 +107,7 @@ class PolicyIndex:
     def words(self) -> WordIndex:
         return WordIndex(self.sentences, self.network)
 
-    def _arrays(self) -> dict[str, NDArray]:
+    def _arrays(self) -> dict[str, Any]:
         return {one.name: getattr(self, one.name) for one in fields(self) if not one.kw_only}
 
 

@@ -50,7 +50,7 @@ def read_units(
 ) -> list[ReadUnit]:
     """`cache` spares the sections that it has seen, and is rewritten to hold this document's."""
     language, used = language_of(document.language), dict[str, bytes]()
-    units = []
+    units: list[ReadUnit] = []
     for section in split_sections(document):
         predictions = (
             (rows, network.predict(window, cache, used))

@@ -10,7 +10,8 @@ _LONGEST_NAME = 3  # words
 
 def find_vendors(text: str, any_case: bool = False) -> tuple[str, ...]:
     """By their first names in `vendors.txt`. A company is left out if its product is named."""
-    words, found, at = _WORD.findall(text), [], 0
+    words, at = _WORD.findall(text), 0
+    found: list[str] = []
     while at < len(words):
         size = 1
         if any_case or not words[at].islower() or words[at] in _lower_case_names():

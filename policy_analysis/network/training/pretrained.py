@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from safetensors.torch import load_file
 from sentencepiece import SentencePieceProcessor
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 from torch import Tensor
 
 from policy_analysis.hub import PinnedFiles
