@@ -43,6 +43,7 @@ class Item:
     """One data field of one setting.
 
     `facts` maps names in FACTS to a number from -1 (good) through 0 (not stated) to 1 (bad).
+    `kind` is the same item in a fixed English vocabulary, whatever its own wording and language.
     """
 
     purpose: str
@@ -53,6 +54,7 @@ class Item:
     recipient: str = ""
     sensitive: bool = False
     facts: Mapping[str, float] = field(default_factory=dict, hash=False)
+    kind: "Item | None" = None
 
 
 @dataclass(frozen=True)

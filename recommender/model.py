@@ -5,11 +5,13 @@ from dataclasses import asdict, dataclass, fields
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from recommender import model_file
+from recommender.adaptation import Adaptation, adapted_rows
 from recommender.items import ABSENT, SLOTS, Embed, Floats, Indices, Item, Slot, describe, facts_of
 from recommender.machine import base_and_slopes, product_sums
 from recommender.model_file import FILE_NAME, ModelError
@@ -19,6 +21,7 @@ from recommender.prepared import Prepared
 from recommender.traits import Scores, Traits
 
 STARTER = Path(__file__).with_name("starter")
+_FEWEST_FOR_A_RATE = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,9 @@ class Model:
     population: Population
     traits: Traits
     name: str = "model"
+    reads_kinds: bool = False  # it scores an item's `kind`, if given, in place of its wording
+    start: "Model | None" = None  # with `adaptation`: see `recommender.adaptation`
+    adaptation: Adaptation | None = None
 
     def __post_init__(self) -> None:
         if not all(np.isfinite(array).all() for array in self._arrays().values()):
@@ -56,18 +62,27 @@ class Model:
 
     def prepare(self, items: Sequence[Item], embed: Embed) -> Prepared:
         """The items as rows to score or to fold in. This is the only step that embeds."""
-        slots = describe(items, embed)
+        described = [item.kind or item for item in items] if self.reads_kinds else items
+        slots = describe(described, embed)
         found = [self.features[name].look_up(slots[name]) for name in SLOTS]
         vectors, variances, tastes = zip(*found, strict=True)
         sums = product_sums(np.stack(vectors), self.orders.max())
         base, slopes = base_and_slopes(sums, self.orders)
-        return Prepared.of(
+        rows = Prepared.of(
             base + slopes @ self.population.mean,
             facts_of(items),
             np.column_stack([slots[name].keys[slots[name].of_item] for name in SLOTS]),
             np.column_stack(variances),
             np.hstack([slopes @ self.population.spread, *tastes]),
         )
+        return adapted_rows(self, rows, items, embed) if self.start else rows
+
+    def allow_rates(self, items: Sequence[Item]) -> Floats:
+        """Of the decisions that it learned from on each item's kind; NaN if too few, or unknown."""
+        if self.adaptation is None:
+            return np.full(len(items), np.nan)
+        places, counts = self.adaptation.look_up(items)
+        return np.where(counts >= _FEWEST_FOR_A_RATE, self.adaptation.allow_rates[places], np.nan)
 
     def fold_in(
         self,
@@ -94,22 +109,31 @@ class Model:
         return f"{self.name}-{sha256(self.to_bytes()).hexdigest()[:8]}"
 
     def to_bytes(self) -> bytes:
-        return model_file.encode({"name": self.name, "traits": asdict(self.traits)}, self._arrays())
+        return model_file.encode(self._header(), self._arrays())
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Model":
-        header, arrays = model_file.decode(content)
-
-        def part(kind: type, prefix: str) -> dict[str, Floats]:
-            return {field.name: arrays[f"{prefix}.{field.name}"] for field in fields(kind)}
-
         try:
-            features = {name: Features(**part(Features, name)) for name in SLOTS}
-            population = Population(**part(Population, "population"))
-            traits = Traits(**header["traits"])
-            return cls(arrays["orders"], features, population, traits, header["name"])
+            return cls._from_parts(*model_file.decode(content))
         except KeyError as error:
             raise ModelError(f"the model file lacks {error}") from error
+
+    @classmethod
+    def _from_parts(cls, header: dict[str, Any], arrays: dict[str, Any], at: str = "") -> "Model":
+        def part(kind: type, name: str) -> dict[str, Floats]:
+            return {field.name: arrays[f"{at}{name}.{field.name}"] for field in fields(kind)}
+
+        start = header.get("start")
+        return cls(
+            arrays[f"{at}orders"],
+            {name: Features(**part(Features, name)) for name in SLOTS},
+            Population(**part(Population, "population")),
+            Traits(**header["traits"]),
+            header["name"],
+            header.get("reads_kinds", False),
+            start and cls._from_parts(start, arrays, f"{at}start."),
+            start and Adaptation(**part(Adaptation, "adaptation")),
+        )
 
     def save(self, folder: Path | str) -> None:
         path = Path(folder, FILE_NAME)
@@ -132,9 +156,19 @@ class Model:
         """The model that ships, trained on public studies."""
         return Model.load(STARTER)
 
+    def _header(self) -> dict[str, Any]:
+        # A version is a hash of the file, so a part that a model lacks must leave no trace there.
+        optional = {"reads_kinds": self.reads_kinds, "start": self.start and self.start._header()}
+        given = {name: value for name, value in optional.items() if value}
+        return {"name": self.name, "traits": asdict(self.traits), **given}
+
     def _arrays(self) -> dict[str, Floats | Indices]:
-        parts: dict[str, Features | Population] = {**self.features, "population": self.population}
-        return {"orders": self.orders} | {
+        parts: dict[str, Any] = {**self.features, "population": self.population}
+        arrays: dict[str, Floats | Indices] = {"orders": self.orders}
+        if self.start:  # held whole, since a later release may ship another starter
+            parts["adaptation"] = self.adaptation
+            arrays |= {f"start.{name}": array for name, array in self.start._arrays().items()}
+        return arrays | {
             f"{prefix}.{field.name}": getattr(part, field.name)
             for prefix, part in parts.items()
             for field in fields(part)

@@ -59,10 +59,10 @@ class Person:
         return self._probabilities(rows, link), reasons.strongest(self, rows, link, shared)
 
     def next_questions(
-        self, rows: Prepared, count: int = 1, exclude: Iterable[int] = ()
+        self, rows: Prepared, count: int = 1, exclude: Iterable[int] = (), needs: questions.Needs | None = None,
     ) -> questions.Questions:
         """The rows whose answers would settle most of the others."""
-        return questions.choose(self, rows, count, exclude)
+        return questions.choose(self, rows, count, exclude, needs)
 
     def link(self, rows: Prepared, shared: Floats | None = None) -> Floats | None:
         """The prior covariance of the rows' scores with the history's."""

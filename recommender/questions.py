@@ -1,6 +1,6 @@
 """Which settings to ask a person about, so that few answers settle the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 SETTLED = 0.9  # how sure of either answer we must be
 _POOL = 200  # rows; of more, a sample stands for them all, since time grows with the square
 
+# For each row, what the person must have said yes to before a likely allow is of any use.
+Needs = Sequence[Collection[str]]
+
 
 @dataclass(frozen=True)
 class Questions:
@@ -24,22 +27,38 @@ class Questions:
     settled: NDArray[np.bool_]  # per row: no need to ask
 
 
-def choose(person: "Person", rows: Prepared, count: int, exclude: Iterable[int]) -> Questions:
-    """Greedily, the answer that explains the most variance of the other answers."""
+def choose(
+    person: "Person", rows: Prepared, count: int, exclude: Iterable[int], needs: Needs | None
+) -> Questions:
+    """Greedily, the answer that takes most off the squared error on the other answers."""
     askable = np.ones(len(rows), bool)
     askable[list(exclude)] = False
     pool = np.arange(len(rows))
     if len(rows) > _POOL:
         pool = np.random.default_rng(0).permutation(pool[askable])[: max(_POOL, count)]
-    answers, askable = _answer_covariance(person, rows[pool]), askable[pool]
+    probabilities = person.probabilities(rows)
+    answers, askable, chances = _answer_covariance(person, rows[pool]), askable[pool], probabilities[pool]
+    lacking = _incidence([needs[row] if needs else () for row in pool])
     indices = []
     for _ in range(min(count, askable.sum())):
         own = np.maximum(answers.diagonal(), 1e-9)
-        best = np.argmax(np.where(askable, np.vecdot(answers, answers) / own - own, -np.inf))
+        explained = answers**2 / own[:, None]
+        if (held := lacking.any(axis=1)).any():
+            # A row that is held back counts as a no, until a yes to all that it lacks frees it.
+            frees = (1 - lacking) @ lacking.T == 0
+            explained = np.where(held, frees * (explained + chances[:, None] * chances**2), explained)
+        best = np.argmax(np.where(askable, explained.sum(axis=1) - explained.diagonal(), -np.inf))
         indices.append(int(pool[best]))
         askable[best] = False
         answers = answers - np.outer(answers[best], answers[best]) / own[best]
-    return Questions(indices, np.abs(person.probabilities(rows) - 0.5) >= SETTLED - 0.5)
+        lacking = lacking * (1 - lacking[best])
+    return Questions(indices, np.abs(probabilities - 0.5) >= SETTLED - 0.5)
+
+
+def _incidence(needs: Needs) -> Floats:
+    """Shape (rows, distinct needs)."""
+    names = list({name for its in needs for name in its})
+    return np.array([[name in its for name in names] for its in needs], float).reshape(len(needs), len(names))
 
 
 def _answer_covariance(person: "Person", rows: Prepared) -> Floats:

@@ -6,16 +6,19 @@ from functools import cache, cached_property
 from math import prod
 
 import recommender
-from consent_service.domain.bearing import Subject
+from consent_service.domain.bearing import TRACKING_DATA, Subject
 from consent_service.domain.fact_labels import fact_labels
 from consent_service.domain.facts import FACTS, NO_FACTS, NOT_STATED, Fact, Facts, facts_about
 from consent_service.domain.placement import Placement
 from consent_service.domain.quotes import choose_quotes, own_passages
 from consent_service.domain.settings import PolicyStatus, Quote, Setting, Use, use_of
 from policy_analysis.analysis import Analysis, Parameter, Statement
+from policy_analysis.taxonomy import DATA
 
 _CAUTION_WEIGHT = 0.9
+_DATA_RISKS = ("sensitive", "precise_location", "unplaced")
 _NOTICEABLE = 0.005  # of a level: 12 months are no worse than 360 days
+_SERIOUS = 0.1  # of a fact's weight times its level
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,15 @@ class Terms:
         """Those that the policy states, and that count against the setting."""
         return [n for n, fact in self.facts.items() if min(fact.level, self.cost(n, fact)) > 0]
 
+    @cached_property
+    def worst_fact(self) -> str | None:
+        return max(self.costly_facts, key=self._gravity, default=None)
+
+    @cached_property
+    def has_serious_fact(self) -> bool:
+        """Whether the policy says something that outweighs a yes given without having seen it."""
+        return self.worst_fact is not None and self._gravity(self.worst_fact) >= _SERIOUS
+
     def cost(self, name: str, fact: Fact) -> float:
         """Its level, save that what the setting declares is free, and silence is not."""
         definition = FACTS[name]
@@ -80,6 +92,7 @@ class Terms:
     def items(self, site: str) -> list[recommender.Item]:
         """The model's rows: one for each data field."""
         setting, placement = self.setting, self.placement
+        recipient = "third_party" if placement.third_party else "first_party"
         return [
             recommender.Item(
                 purpose=setting.purpose,
@@ -87,12 +100,31 @@ class Terms:
                 site=site,
                 category=placement.category or setting.category,
                 subcategory=setting.subcategory,
-                recipient="third_party" if placement.third_party else "first_party",
+                recipient=recipient,
                 sensitive=setting.sensitive,
                 facts={name: self.cost(name, facts[name]) for name in recommender.FACTS},
+                kind=self._kind(site, recipient, data_field),
             )
             for data_field, facts in self.field_facts.items()
         ]
+
+    def _kind(self, site: str, recipient: str, data_field: str) -> recommender.Item:
+        """In the taxonomy's words alone, since the model's encoder reads only English."""
+        placement = self.placement
+        # Nearly every cookie takes tracking data, so that adds nothing to its category.
+        data = placement.data.get(data_field, frozenset()) - TRACKING_DATA
+        return recommender.Item(
+            purpose="",
+            data_field=next((kind for kind in DATA if kind in data), ""),
+            site=site,
+            category=placement.category or "",
+            subcategory=" ".join(sorted(placement.purposes)),
+            recipient=recipient,
+            sensitive=any(risk.partition(":")[0] in _DATA_RISKS for risk in placement.risks),
+        )
+
+    def _gravity(self, name: str) -> float:
+        return FACTS[name].weight * self.facts[name].level
 
     @cached_property
     def _margin(self) -> float:

@@ -21,7 +21,12 @@ class Contest:
     candidate: Quality
     incumbent: Quality
     always_allow: Quality
-    won: bool
+    fits_better: bool
+    allows_more_refusals: bool
+
+    @property
+    def won(self) -> bool:
+        return self.fits_better and not self.allows_more_refusals
 
 
 def contest(
@@ -33,17 +38,24 @@ def contest(
 ) -> Contest:
     """Each decision is predicted twice: for a newcomer, and given the person's other half.
 
-    The candidate wins if the average person's log loss falls by more than chance would explain.
+    The candidate wins if the average person's log loss falls by more than chance would explain,
+    and it predicts allow for no more of the refusals, whether of newcomers or in all.
     """
     allowed, subject = np.tile(held_out.allowed, 2), np.tile(held_out.subject, 2)
     new, old = (_predict(model, held_out, embed, people) for model in (candidate, incumbent))
     gains = log_losses(allowed, old) - log_losses(allowed, new)
     gains = np.bincount(subject, gains) / np.bincount(subject)
-    won = len(gains) >= FEWEST_PEOPLE and (
+    fits_better = len(gains) >= FEWEST_PEOPLE and (
         gains.mean() > _STANDARD_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains))
     )
-    rate = np.full(len(allowed), max(allowed.mean(), 0.5))
-    return Contest(quality(allowed, new), quality(allowed, old), quality(allowed, rate), bool(won))
+    more_wrong = ((new >= 0.5).astype(int) - (old >= 0.5)) * ~allowed
+    return Contest(
+        quality(allowed, new),
+        quality(allowed, old),
+        quality(allowed, np.ones(len(allowed))),
+        bool(fits_better),
+        bool(more_wrong.sum() > 0 or more_wrong[: len(held_out)].sum() > 0),
+    )
 
 
 def _predict(model: Model, rows: Decisions, embed: Embed, people: Mapping[str, Scores]) -> Floats:

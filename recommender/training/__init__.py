@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from recommender.adaptation import adapt
 from recommender.decisions import Decisions
 from recommender.items import Embed
 from recommender.model import Model
@@ -46,8 +47,12 @@ def train(
     people: Mapping[str, Scores] | None = None,
     options: Options | None = None,
     progress: Progress = quietly,
+    start: Model | None = None,
 ) -> Model:
-    """A model of these decisions and survey answers alone. The same input gives the same model."""
+    """A model of these decisions and survey answers. The same input gives the same model.
+
+    With `start`, it departs from that model only as far as the decisions reach.
+    """
     if not len(decisions):
         raise ModelError("there are no decisions to learn from")
     if decisions.allowed.all() or not decisions.allowed.any():
@@ -62,6 +67,7 @@ def train(
     # The matrices are small: more threads would only wait for each other.
     with threadpool_limits(1, "blas"):
         try:
-            return fit(decisions, scores, embed, options, progress)
+            model = fit(decisions, scores, embed, options, progress)
         except np.linalg.LinAlgError as error:
             raise ModelError(f"training broke down: {error}") from error
+        return adapt(start, model, decisions, embed, people or {}) if start else model

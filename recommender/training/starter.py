@@ -1,5 +1,6 @@
-"""Builds the starter model from two public studies. See the model card beside its weights."""
+"""Builds the starter model from public studies. See the model card beside its weights."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from statistics import NormalDist
@@ -8,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from recommender.frames import decisions_of, people_of
-from recommender.items import Embed, feature_key
+from recommender.items import FACTS, Embed, Item, feature_key
 from recommender.model import Features, Model
+from recommender.population import fact_terms
 from recommender.progress import Progress, quietly
 from recommender.training import train
 
@@ -18,14 +20,20 @@ _CONDITIONS = {
     "stored": "If information will be stored",
     "shared": "If information is shared with others",
     "notified": "If you are notified before collection",
-    "own purpose": "If information is used for health monitoring",
-    "analysis": "If used for information analysis and service improvement",
 }
-_ASSUMED = -0.5  # probits, for a third party and for data marked sensitive
-# A probit across people is about 5 in the starter's scores. Another study's count for less.
-_PER_PROBIT = 2
+# Of those who choose by purpose on a banner, the share who allow a category, and who gets its
+# data as a rule. Farronato, Fradkin and Lin, "Designing Consent" (2026), Table C.1.
+ALLOW_RATES = {
+    ("functional", "first_party"): 0.83,
+    ("analytics", "first_party"): 0.60,
+    ("personalization", "first_party"): 0.39,
+    ("advertising", "third_party"): 0.07,
+}
+_ASSUMED = -1.0  # for a third party, and for data marked sensitive
 # People differ more on the service's few broad labels than on the study's narrow ones.
 _BROAD = 2
+# The study measures concern by two single questions, and noise in those flattens its slope.
+_RELIABILITY = 0.5
 
 
 def condition_effects(studies: Path) -> dict[str, float]:
@@ -39,38 +47,75 @@ def condition_effects(studies: Path) -> dict[str, float]:
     }
 
 
-def build_starter(studies: Path, embed: Embed, progress: Progress = quietly) -> Model:
+def build_starter(
+    studies: Path, embed: Embed, usual_facts: Mapping[str, float], progress: Progress = quietly
+) -> Model:
+    """`usual_facts` are those of a typical site, on which the allow rates are taken to hold."""
     decisions = pd.read_csv(studies / "agent-permissions/firm.csv")
-    decisions = decisions.replace({"recipient": {"The assistant itself": "first_party"}})
     people = pd.read_csv(studies / "agent-permissions/people.csv")
-    # Two scales from 1 to 5: how much privacy matters, and (reversed) trust in the assistant.
-    people["concern"] = (people["privacy_importance"] - people["trust"] + 4) / 8
-    answers = people_of(people[["subject", "concern"]])
-    model = train(decisions_of(decisions), embed, answers, progress=progress)
+    return starter_from(decisions, people, embed, usual_facts, progress)
 
-    # Every purpose in the study is one that the person asked for, as a functional setting's is.
-    effects = condition_effects(studies)
-    analytics = effects["analysis"] - effects["own purpose"]
-    offsets = {
-        "category": {
-            "functional": 0.0,
-            "personalization": analytics / 2,
-            "analytics": analytics,
-            "advertising": effects["shared"] - effects["own purpose"],
-        },
-        "recipient": {"third_party": _ASSUMED},
-        "sensitive": {"sensitive": _ASSUMED},
+
+def starter_from(
+    decisions: pd.DataFrame,
+    people: pd.DataFrame,
+    embed: Embed,
+    usual_facts: Mapping[str, float],
+    progress: Progress = quietly,
+) -> Model:
+    decisions = decisions.replace({"recipient": {"The assistant itself": "first_party"}})
+    # Two scales from 1 to 5: how much privacy matters, and (reversed) trust in the assistant.
+    concerns = people.assign(concern=(people["privacy_importance"] - people["trust"] + 4) / 8)
+    concerns = concerns[["subject", "concern"]]
+    model = train(decisions_of(decisions), embed, people_of(concerns), progress=progress)
+
+    subcategory, new_category = model.features["subcategory"], model.features["category"].variances[-1]
+    features = model.features | {
+        "recipient": _extended(model.features["recipient"], {"third_party": _ASSUMED}),
+        "sensitive": _extended(model.features["sensitive"], {"sensitive": _ASSUMED}),
+        # The study has none. People are taken to differ on one as on a category of the study's.
+        "subcategory": replace(subcategory, variances=np.append(subcategory.variances[:-1], new_category)),
     }
-    extended = {slot: _extended(model.features[slot], added) for slot, added in offsets.items()}
-    # Who left which question open is particular to the study.
-    population = replace(model.population, selection=np.zeros(2))
-    return Model(model.orders, model.features | extended, population, model.traits, "starter")
+    population = replace(
+        model.population,
+        selection=np.zeros(2),  # who left which question open is particular to the study
+        usual_facts=np.array([usual_facts[name] for name in FACTS], np.float64),
+    )
+    model = Model(model.orders, features, population, model.traits, "starter", reads_kinds=True)
+    return _calibrated(model, embed, _concern_slope(decisions.merge(concerns)))
+
+
+def _concern_slope(decisions: pd.DataFrame) -> float:
+    """How many probits less the most concerned allow than the least."""
+    allowed, normal = decisions["decision"] == "allow", NormalDist()
+    share_slope = np.polyfit(decisions["concern"], allowed, 1)[0]
+    return float(-share_slope / normal.pdf(normal.inv_cdf(allowed.mean())) / _RELIABILITY)
+
+
+def _calibrated(model: Model, embed: Embed, concern_slope: float) -> Model:
+    """With a weight for each category that gives a newcomer its measured rate."""
+    names = [category for category, _ in ALLOW_RATES]
+
+    def with_categories(weights: list[float]) -> Model:
+        added = _extended(model.features["category"], dict(zip(names, weights, strict=True)))
+        return replace(model, features=model.features | {"category": added})
+
+    items = [Item("", "", "a site", category, "any", to) for category, to in ALLOW_RATES]
+    rows, population = with_categories([0.0] * len(names)).prepare(items, embed), model.population
+    deviations = np.sqrt(rows.prior_variance() + population.noise)
+    wanted = deviations * [NormalDist().inv_cdf(rate) for rate in ALLOW_RATES.values()]
+    scores = rows.base + fact_terms(population.usual_facts, population.fact_costs).sum()
+    concern_cost = np.array(max(concern_slope, 0) * deviations.mean())
+    return replace(
+        with_categories((wanted - scores).tolist()),
+        population=replace(population, concern_cost=concern_cost),
+    )
 
 
 def _extended(features: Features, weights: dict[str, float]) -> Features:
     """With more features, which have a linear weight and no factors."""
     vectors = np.zeros((len(weights), features.vectors.shape[1]))
-    vectors[:, 0] = _PER_PROBIT * np.array(list(weights.values()))
+    vectors[:, 0] = list(weights.values())
     keys = np.append(features.keys, [feature_key(name) for name in weights])
     *known, new = features.variances
     variances = np.array([*known, *[_BROAD * new] * len(weights), new])

@@ -13,12 +13,14 @@ def command(studies: Path, output: Path) -> None:
 
     STUDIES holds the folders agent-permissions and health-conditions.
     """
+    from consent_service.domain.facts import FACTS
     from consent_service.services.embedding import embed
     from recommender.progress import bar
     from recommender.training.starter import build_starter, condition_effects
 
+    typical = {name: fact.typical for name, fact in FACTS.items()}
     with _inputs.blaming(studies):
-        effects, model = condition_effects(studies), build_starter(studies, embed, bar)
+        effects, model = condition_effects(studies), build_starter(studies, embed, typical, bar)
     with _inputs.blaming(output):
         model.save(output)
     for condition, effect in effects.items():
