@@ -44,12 +44,18 @@ class Adaptation:
         return places, self.counts[places] * (self.kinds[places] == keys)
 
 
-def adapt(start: "Model", trained: "Model", decisions: Decisions, embed: Embed, people: Mapping[str, Scores],) -> "Model":
+def adapt(
+    start: "Model",
+    trained: "Model",
+    decisions: Decisions,
+    embed: Embed,
+    people: Mapping[str, Scores],
+) -> "Model":
     """`trained`, which has learned from `decisions`, with `start` for all that they leave open."""
     rows, start_rows = (model.prepare(decisions.items, embed) for model in (trained, start))
     kinds, kind = np.unique(_kind_keys(decisions.items), return_inverse=True)
     answers = np.bincount(decisions.item).astype(np.float64)
-    counts = np.bincount(kind, answers)
+    counts = np.bincount(kind, answers).astype(np.float64)
 
     def by_kind(values: Floats) -> Floats:
         return np.bincount(kind, answers * values) / counts
@@ -95,7 +101,9 @@ def adapted_rows(model: "Model", own: Prepared, items: Sequence[Item], embed: Em
     loadings = np.where(
         is_own,
         np.hstack([own_loadings, np.zeros_like(theirs.loadings)]),
-        np.hstack([along * adaptation.readiness, theirs.loadings - along * adaptation.start_readiness]),
+        np.hstack(
+            [along * adaptation.readiness, theirs.loadings - along * adaptation.start_readiness]
+        ),
     )
     rows = Prepared.of(
         np.where(learned, own.base, adaptation.bases[places]),

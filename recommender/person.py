@@ -59,7 +59,11 @@ class Person:
         return self._probabilities(rows, link), reasons.strongest(self, rows, link, shared)
 
     def next_questions(
-        self, rows: Prepared, count: int = 1, exclude: Iterable[int] = (), needs: questions.Needs | None = None,
+        self,
+        rows: Prepared,
+        count: int = 1,
+        exclude: Iterable[int] = (),
+        needs: questions.Needs | None = None,
     ) -> questions.Questions:
         """The rows whose answers would settle most of the others."""
         return questions.choose(self, rows, count, exclude, needs)

@@ -37,8 +37,12 @@ def choose(
     if len(rows) > _POOL:
         pool = np.random.default_rng(0).permutation(pool[askable])[: max(_POOL, count)]
     probabilities = person.probabilities(rows)
-    answers, askable, chances = _answer_covariance(person, rows[pool]), askable[pool], probabilities[pool]
-    lacking = _incidence([needs[row] if needs else () for row in pool])
+    answers, askable, chances = (
+        _answer_covariance(person, rows[pool]),
+        askable[pool],
+        probabilities[pool],
+    )
+    lacking = _incidence([needs[row] if needs else () for row in pool.tolist()])
     indices = []
     for _ in range(min(count, askable.sum())):
         own = np.maximum(answers.diagonal(), 1e-9)
@@ -46,7 +50,9 @@ def choose(
         if (held := lacking.any(axis=1)).any():
             # A row that is held back counts as a no, until a yes to all that it lacks frees it.
             frees = (1 - lacking) @ lacking.T == 0
-            explained = np.where(held, frees * (explained + chances[:, None] * chances**2), explained)
+            explained = np.where(
+                held, frees * (explained + chances[:, None] * chances**2), explained
+            )
         best = np.argmax(np.where(askable, explained.sum(axis=1) - explained.diagonal(), -np.inf))
         indices.append(int(pool[best]))
         askable[best] = False
@@ -58,7 +64,9 @@ def choose(
 def _incidence(needs: Needs) -> Floats:
     """Shape (rows, distinct needs)."""
     names = list({name for its in needs for name in its})
-    return np.array([[name in its for name in names] for its in needs], float).reshape(len(needs), len(names))
+    return np.array([[name in its for name in names] for its in needs], float).reshape(
+        len(needs), len(names)
+    )
 
 
 def _answer_covariance(person: "Person", rows: Prepared) -> Floats:

@@ -38,7 +38,9 @@ def store_people(numbers: range, tenant: str = TENANT) -> None:
 def _person(number: int) -> Person:
     chance, at = random.Random(number), now()
     choices = {
-        str(setting["id"]): Choice(at, chance.choice(("allow", "deny")), revision=1)
+        str(setting["id"]): Choice(
+            at, chance.choice(("allow", "deny")), revision=1, method="custom"
+        )
         for setting in chance.sample(SETTINGS, 5)
     }
     answers = {f"q{item}": chance.randint(1, 7) for item in range(1, 9)}

@@ -77,8 +77,8 @@ def save_decisions(body: dict[str, Any], site: str) -> dict[str, int]:
     The reply comes once the choices are in the database's journal.
     """
     found, advice_shown = get_site(caller().tenant, site), body.pop("advice_shown")
-    visitor = _visitor(found, body)
-    return {"stored": record_decisions(found, visitor, advice_shown, first_attempt_at())}
+    visitor, method = _visitor(found, body), body.get("method")
+    return {"stored": record_decisions(found, visitor, advice_shown, first_attempt_at(), method)}
 
 
 def _visitor(site: Site, body: dict[str, Any]) -> advice.Visitor:

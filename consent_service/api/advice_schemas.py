@@ -8,6 +8,7 @@ from consent_service import limits, platforms
 from consent_service.api.fields import BoundedList, flag_field, name_field
 from consent_service.api.sites import SettingSchema
 from consent_service.domain.facts import FACTS
+from consent_service.domain.person import Method
 from consent_service.domain.settings import Decision, PolicyStatus, Source
 
 
@@ -116,6 +117,11 @@ class DecisionsSchema(Schema):
     choices = choices_field("What the person chose, by setting.")
     tc_string = tc_string_field()
     advice_shown = flag_field("They saw our advice, so agreeing with it teaches us less.")
+    method = fields.String(
+        allow_none=True,
+        validate=validate.OneOf(get_args(Method)),
+        metadata={"description": "The button that they pressed. If left out, it is inferred."},
+    )
     gpc = flag_field("That advice was given under Global Privacy Control.")
     gpp = us_string_field("That advice was given under this GPP string.")
     us_privacy = us_string_field("That advice was given under this US Privacy string.")

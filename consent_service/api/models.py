@@ -38,7 +38,7 @@ class CandidateSchema(Schema):
     version = fields.String()
     status = fields.String(metadata={"enum": ["serving", "kept", "expired", "rejected"]})
     trained_at = fields.DateTime()
-    decisions = fields.Integer(metadata={"description": "Learned from; one per data field."})
+    decisions = fields.Integer(metadata={"description": "The choices that it learned from."})
     people = fields.Integer()
     held_out_people = fields.Integer()
     quality = fields.Nested(ContestSchema, metadata={"description": "On the held-out people."})
@@ -73,8 +73,9 @@ def list_models() -> models.Overview:
 def train_model() -> tuple[Job, int, dict[str, str]]:
     """Train a candidate now
 
-    It is promoted only if it clearly beats the serving model on held-out people. The job's result
-    has `promoted` and a `reason`. This also resumes daily training after a rollback.
+    It is promoted only if it clearly beats the serving model on held-out people, and allows no
+    more of what they refused. The job's result has `promoted` and a `reason`. This also resumes
+    daily training after a rollback.
     """
     return accepted(training.request_training(caller().tenant))
 

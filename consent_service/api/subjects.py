@@ -49,11 +49,15 @@ class ChoiceSchema(Schema):
     policy_revision = fields.Integer(attribute="revision", allow_none=True)
     advice_shown = fields.Boolean()
     independent = fields.Boolean(metadata={"description": "False if it only repeated the advice."})
+    method = fields.String(
+        allow_none=True, metadata={"description": "The button pressed, as given or inferred."}
+    )
 
 
 class StatedPreferenceSchema(Schema):
     setting = fields.Nested(SettingSchema)
     decision = fields.String()
+    at = fields.DateTime(allow_none=True, metadata={"description": "If before the response's."})
 
 
 class HeldResponseSchema(Schema):

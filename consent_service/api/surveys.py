@@ -9,6 +9,7 @@ from consent_service.api.access import caller, requires
 from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.services import instruments
+from consent_service.services.advice import Visitor
 from consent_service.services.responses import onboarding_scenarios, record_onboarding
 from consent_service.services.sites import get_site, recent_site
 from consent_service.services.survey_results import survey_summary
@@ -80,7 +81,7 @@ def read_onboarding(query: dict[str, str], site: str) -> dict[str, Any]:
     Limits, a caution level, and the three settings that tell most about the rest.
     """
     survey, subject = built_in()[ONBOARDING], caller().person(query.get("subject"))
-    scenarios = onboarding_scenarios(recent_site(caller().tenant, site), subject)
+    scenarios = onboarding_scenarios(recent_site(caller().tenant, site), Visitor(subject))
     return {"title": survey.title, "items": survey.items, "scenarios": scenarios}
 
 

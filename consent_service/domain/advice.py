@@ -15,7 +15,7 @@ class _Verdict(NamedTuple):
     decision: Decision
     probability: float
     source: Source
-    reasons: tuple[str, ...]
+    reason: str
     review: bool = False
     quotes: tuple[Quote, ...] = ()
 
@@ -32,6 +32,7 @@ class _Rules:
         self._situation = situation
         self._choices = dict(situation.choices)
         self._accepted_risks = situation.profile.accepted_risks()
+        self._reasons = reasons.ModelReasons(situation.profile, situation.sheet)
 
     @cached_property
     def _estimates(self) -> dict[str, Estimate]:
@@ -41,22 +42,22 @@ class _Rules:
     def verdict(self, terms: Terms) -> _Verdict:
         setting, placement = terms.setting.id, terms.placement
         if placement.necessary:
-            return _Verdict("allow", 1.0, "necessary", (reasons.NECESSARY,))
+            return _Verdict("allow", 1.0, "necessary", reasons.NECESSARY)
 
         if why := self._ruled_out(terms):
-            return _Verdict("deny", self._estimates[setting].probability, "rule", (why,))
+            return _Verdict("deny", self._estimates[setting].probability, "rule", why)
 
         chosen = self._choices.get(setting)
         if isinstance(chosen, str):
-            return _Verdict(chosen, float(chosen == "allow"), "choice", (reasons.CHOSEN[chosen],))
+            return _Verdict(chosen, float(chosen == "allow"), "choice", reasons.CHOSEN[chosen])
 
         verdict = self._by_preference(terms) or self._by_model(terms)
         if chosen is None:
             return verdict
         if chosen.cause == "setting" and verdict.decision == "allow":
             # A site must not come by an allow through rewording a setting that had one.
-            verdict = verdict._replace(decision="deny", reasons=())
-        return verdict._replace(review=True, reasons=(reasons.of_lapse(chosen), *verdict.reasons))
+            verdict = verdict._replace(decision="deny")
+        return verdict._replace(review=True, reason=reasons.of_lapse(chosen))
 
     def _ruled_out(self, terms: Terms) -> str | None:
         situation, placed = self._situation, terms.placement
@@ -80,19 +81,25 @@ class _Rules:
         if not breaches:
             return None
         probability = self._estimates[terms.setting.id].probability
-        whys = tuple(map(reasons.of_breach, breaches))
+        why = reasons.of_breach(breaches[0])
         quotes = tuple(found.quote for found in breaches if found.quote)
-        return _Verdict("deny", probability, "preference", whys, quotes=quotes)
+        return _Verdict("deny", probability, "preference", why, quotes=quotes)
 
     def _by_model(self, terms: Terms) -> _Verdict:
-        estimate = self._estimates[terms.setting.id]
-        if terms.use in self._situation.refused_uses:
-            return _Verdict("deny", estimate.probability, "model", (reasons.REFUSED_THE_SAME,))
-        threshold = terms.threshold(self._situation.caution)
+        situation, estimate = self._situation, self._estimates[terms.setting.id]
+        probability = estimate.probability
+        if terms.use in situation.refused_uses:
+            return _Verdict("deny", probability, "model", reasons.ANSWERED["deny"])
         unmet = terms.placement.risks - self._accepted_risks
-        allowed = estimate.probability >= threshold and not unmet
-        whys = reasons.of_estimate(estimate, terms, threshold, unmet)
-        return _Verdict("allow" if allowed else "deny", estimate.probability, "model", whys)
+        is_open = not unmet and terms.setting.id not in situation.sheet.ruled_out_by_policy
+        if terms.use in situation.allowed_uses:
+            if is_open:
+                return _Verdict("allow", max(probability, 0.5), "model", reasons.ANSWERED["allow"])
+            return _Verdict("deny", probability, "model", reasons.of_overruled_yes(terms, unmet))
+        if is_open and probability >= terms.threshold(situation.caution):
+            return _Verdict("allow", probability, "model", self._reasons.to_allow(terms, estimate))
+        why = self._reasons.to_refuse(terms, estimate, unmet)
+        return _Verdict("deny", probability, "model", why)
 
 
 def _recommendation(terms: Terms, verdict: _Verdict) -> Recommendation:
@@ -102,7 +109,7 @@ def _recommendation(terms: Terms, verdict: _Verdict) -> Recommendation:
         round(verdict.probability, 4),
         verdict.source,
         verdict.review,
-        verdict.reasons + terms.summary,
+        (verdict.reason, *terms.summary),
         verdict.quotes + terms.quotes,
         terms.values,
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 import recommender
 from consent_service.domain.sheet import Sheet
-from recommender import Model, Prepared, Reason
+from recommender import Model, Prepared
 
 
 class Observation(NamedTuple):
@@ -17,7 +17,7 @@ class Observation(NamedTuple):
     setting: str
     allowed: bool
     weight: float
-    independent: bool = True
+    deliberate: bool = True
     lapsed: bool = False
 
 
@@ -26,8 +26,6 @@ class Estimate(NamedTuple):
 
     probability: float
     row: int
-    data_field: str
-    reasons: Sequence[Reason]
 
 
 class Profile(NamedTuple):
@@ -41,7 +39,7 @@ class Profile(NamedTuple):
 
     def estimates(self, sheet: Sheet) -> dict[str, Estimate]:
         rows = self._tempered(sheet.rows, sheet.model)
-        probabilities, reasons = self.posterior(sheet.model).explain(rows)
+        probabilities = self.posterior(sheet.model).probabilities(rows)
         if any(seen.lapsed for seen in self.observations):
             # Forgetting an allow can raise a setting unlike it, and a worse policy must raise none.
             before = self._fold_in(sheet.model, self.observations).probabilities(rows)
@@ -50,17 +48,14 @@ class Profile(NamedTuple):
         strictest = {
             setting: min(its, key=values.__getitem__) for setting, its in sheet.positions.items()
         }
-        return {
-            setting: Estimate(values[row], row, sheet.data_fields[row], reasons[row])
-            for setting, row in strictest.items()
-        }
+        return {setting: Estimate(values[row], row) for setting, row in strictest.items()}
 
     def accepted_risks(self) -> frozenset[str]:
         """The risks of the settings that the person has allowed of their own accord."""
         return frozenset(
             risk
             for seen in self.observations
-            if seen.allowed and seen.independent and not seen.lapsed
+            if seen.allowed and seen.deliberate and not seen.lapsed
             for risk in seen.sheet.terms[seen.setting].placement.risks
         )
 

@@ -41,6 +41,7 @@ class FactDefinition:
     limit: str  # a person's limit that needs it to be stated and good
     limit_wording: str
     topic: str
+    objection: str  # a clause that says what is bad
     labels: Mapping[Value, str]
     routine: Value = None  # a value that promises so little that dropping it takes nothing away
     is_declared: Callable[[Placement], bool] = lambda placement: False  # by the setting itself
@@ -211,6 +212,7 @@ FACTS = {
         limit="never_sold",
         limit_wording="Never sell my data",
         topic="whether it is sold",
+        objection="the data may be sold",
         labels={True: "May be sold", False: "Not sold"},
         is_declared=lambda placement: placement.sale,
     ),
@@ -221,6 +223,7 @@ FACTS = {
         limit="never_shared",
         limit_wording="Never share my data with third parties",
         topic="who gets it",
+        objection="other companies may get the data",
         labels={
             "others": "Other companies may get it for their own ends",
             "processors": "Shared with service providers and the like",
@@ -236,6 +239,7 @@ FACTS = {
         limit="no_advertising",
         limit_wording="Never use my data for advertising",
         topic="whether it is used for advertising",
+        objection="the data may be used for advertising",
         labels={True: "May be used for advertising", False: "Not used for advertising"},
         is_declared=lambda placement: placement.advertising,
     ),
@@ -246,6 +250,7 @@ FACTS = {
         limit="no_ai_training",
         limit_wording="Never train AI on my data",
         topic="whether it trains AI",
+        objection="the data may be used to train AI",
         labels={True: "May be used to train AI", False: "Not used to train AI"},
         is_declared=lambda placement: "ai_training" in placement.risks,
     ),
@@ -256,6 +261,7 @@ FACTS = {
         limit="limited_retention",
         limit_wording="Keep my data for a limited time only",
         topic="how long it is kept",
+        objection="the data may be kept for many years",
         labels={
             "not_stored": "Not stored",
             "stated": "Kept for {period}",
@@ -271,6 +277,7 @@ FACTS = {
         limit="can_delete",
         limit_wording="Let me delete my data",
         topic="whether you can delete it",
+        objection="you cannot have the data deleted",
         labels={True: "You can have it deleted", False: "You cannot have it deleted"},
     ),
     "notice": FactDefinition(
@@ -280,6 +287,7 @@ FACTS = {
         limit="told_of_changes",
         limit_wording="Tell me when the policy changes",
         topic="whether you are told of changes",
+        objection="the terms can change without notice",
         labels={True: "Changes are announced", False: "The policy can change without notice"},
     ),
 }

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from consent_service.domain.person import Choice, Preferences
+from consent_service.domain.methods import with_methods
+from consent_service.domain.person import ALL_AT_ONCE, Choice, Method, Preferences
 from consent_service.domain.personal_limits import breach
 from consent_service.domain.settings import Use
 from consent_service.domain.site import Site
@@ -25,12 +26,13 @@ class PastChoice:
     choice: Choice
     terms: Terms  # as they were when the person chose
     lapse: Lapse | None
+    covered: int = 1  # the settings that the same click chose
 
     @property
     def weight(self) -> float:
-        """Of each of its rows, for learning. One click on several data fields is not several."""
-        own = 1.0 if self.choice.independent else ACCEPTED_ADVICE
-        return own / len(self.terms.field_facts) ** 0.5
+        """Of each of its rows, for learning. One click on several rows is not several clicks."""
+        own = 1.0 if self.choice.deliberate else ACCEPTED_ADVICE
+        return own / (self.covered * len(self.terms.field_facts)) ** 0.5
 
 
 class Answer(NamedTuple):
@@ -46,7 +48,7 @@ def refusals(site: Site, choices: Mapping[str, Choice]) -> Iterator[Answer]:
     refused = {
         setting: choice.at
         for setting, choice in choices.items()
-        if choice.decision == "deny" and choice.independent
+        if choice.decision == "deny" and choice.deliberate
     }
     for setting in refused.keys() & site.uses.keys():
         yield Answer(refused[setting], True, site.uses[setting])
@@ -63,9 +65,15 @@ def past_choices(
     terms_under: Callable[[Site, int | None], Mapping[str, Terms]],
 ) -> Iterator[PastChoice]:
     """Those on settings that the site still has, and that are not necessary."""
-    by_revision = {site.revision: terms_under(site, site.revision)}
-    for setting, choice in site.standing(choices).items():
-        current = by_revision[site.revision].get(setting)
+    terms = terms_under(site, site.revision)
+    by_revision, standing = {site.revision: terms}, site.standing(choices)
+    methods = [choice.method for choice in standing.values()]
+    if None in methods:
+        standing = with_methods(standing, count_optional(terms))
+        methods = [choice.method for choice in standing.values()]
+    covered: dict[Method | None, int] = {method: methods.count(method) for method in ALL_AT_ONCE}
+    for setting, choice in standing.items():
+        current = terms.get(setting)
         if current is None or current.placement.necessary:
             continue
         revision = site.baselines.get((setting, choice.revision), choice.revision)
@@ -73,7 +81,11 @@ def past_choices(
             by_revision[revision] = terms_under(site, revision)
         then = by_revision[revision][setting]
         lapse = _lapse(site, choice, then, current, preferences)
-        yield PastChoice(site, choice, then, lapse)
+        yield PastChoice(site, choice, then, lapse, covered.get(choice.method, 1))
+
+
+def count_optional(terms: Mapping[str, Terms]) -> int:
+    return sum(not its.placement.necessary for its in terms.values())
 
 
 def _lapse(

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from consent_service.domain.settings import Decision, Setting
 
 # The time of an imported choice that came without one, so that any dated choice outranks it.
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
+
+Method = Literal["accept_all", "reject_all", "suggestions", "custom"]
+ALL_AT_ONCE: tuple[Method, ...] = ("accept_all", "reject_all")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,18 @@ class Choice:
     independent: bool = True  # False when the person only accepted the advice shown
     advice_shown: bool = False
     revision: int | None = None  # of the policy in force
+    method: Method | None = None  # None where it was not recorded: see `methods.with_methods`
+
+    @property
+    def deliberate(self) -> bool:
+        """Whether it is the person's own answer on this very use, and so counts elsewhere."""
+        return self.method == "reject_all" or (self.independent and self.method != "accept_all")
+
+    def made_by(self, method: Method) -> "Choice":
+        # Not `dataclasses.replace`, which is several times slower: imports make millions.
+        return Choice(
+            self.at, self.decision, self.independent, self.advice_shown, self.revision, method
+        )
 
 
 @dataclass(frozen=True)
@@ -26,6 +41,7 @@ class StatedPreference:
 
     setting: Setting
     decision: Decision
+    at: datetime | None = None  # if earlier than its response, to which later answers were added
 
 
 @dataclass(slots=True)  # not frozen: that triples the cost of making one, and imports make many

@@ -1,15 +1,18 @@
-"""Why a setting got its advice, in plain words addressed to the person."""
+"""The one sentence that decided a setting's advice, in plain words addressed to the person.
 
-import sys
-from functools import lru_cache
+Each is a whole sentence, so that it can be translated as one.
+"""
 
-from consent_service.domain.estimates import Estimate
+from functools import cached_property
+
+from consent_service.domain.bearing import TRACKING_DATA
+from consent_service.domain.estimates import Estimate, Profile
 from consent_service.domain.fact_labels import listed
 from consent_service.domain.facts import FACTS
 from consent_service.domain.history import Lapse
 from consent_service.domain.personal_limits import Breach
+from consent_service.domain.sheet import Sheet
 from consent_service.domain.terms import Terms
-from recommender import Reason
 
 NECESSARY = "The site needs this in order to work, so it cannot be turned off."
 CHILD = "Nothing optional is suggested for a child."
@@ -19,107 +22,153 @@ OPTED_OUT = {
     "sharing": "You opted out of sharing your data with other companies.",
     "targeted_advertising": "You opted out of targeted advertising.",
 }
-REFUSED_THE_SAME = "You said no when asked the same thing before."
 CHOSEN = {"allow": "You allowed this yourself.", "deny": "You refused this yourself."}
-
+ANSWERED = {"allow": "You said yes to this before.", "deny": "You said no to this before."}
 LIMIT_WORDING = {fact.limit: fact.limit_wording for fact in FACTS.values()}
-_RISK_WORDING = {
-    "advertising": "advertising",
-    "sale": "a sale of data",
-    "ai_training": "training AI",
-    "precise_location": "precise location",
-    "sensitive": "sensitive data",
-    "unplaced": "wording we cannot place",
+
+_LAPSED = {
+    "policy": "You allowed this, but the policy has since become worse on {topics}.",
+    "limit": "You allowed this, but it fails your limit “{limit}”.",
+    "setting": "You allowed this, but the setting now covers more than it did.",
 }
-_CATEGORY_WORDING = {"functional": "optional features"}
-_ON_BALANCE = ("On balance, you would probably refuse.", "On balance, you would probably allow.")
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_BREACHED = {
+    "setting": "This setting goes against your limit “{limit}”.",
+    "unread": "Your limit “{limit}” needs a promise, and we could read none.",
+    "silent": "Your limit “{limit}” needs a promise, and that is not stated.",
+    "policy": "The policy fails your limit “{limit}”.",
+}
+# Of several risks, the first here is told.
+_UNACCEPTED_RISK = {
+    "sale": "This sells your data, which we suggest only once you have picked that yourself.",
+    "advertising": "This is advertising, which we suggest only once you have picked it yourself.",
+    "advertising:third_party": "You have not picked advertising by other companies before.",
+    "ai_training": "This trains AI, which we suggest only once you have picked that yourself.",
+    "precise_location": "We suggest precise location only once you have picked it yourself.",
+    "sensitive": "We suggest sensitive data of this kind only once you have picked it yourself.",
+    "unplaced": "We cannot tell for sure what this involves, so we treat it as sensitive.",
+}
+_OBJECTION = "The policy speaks against this: {objection}."
+_OBJECTION_TO_A_YES = "You said yes to this before, but here {objection}."
+_CAUTION = "You might allow this, but you asked us to be cautious."
+_SILENCE = "You might allow this, but we know too little of how the site treats the data."
+
+# By whether the advice is to allow.
+_SIMILAR_SETTING = {
+    True: "You said yes to a similar setting before.",
+    False: "You said no to a similar setting before.",
+}
+_SIMILAR_DATA = {
+    True: "You said yes to another use of this kind of data.",
+    False: "You said no to another use of this kind of data.",
+}
+_EARLIER_ANSWERS = {
+    True: "Your earlier answers point towards allowing this.",
+    False: "Your earlier answers point towards refusing this.",
+}
+_SURVEY = {
+    True: "Your answers about privacy point towards allowing this.",
+    False: "Your answers about privacy point towards refusing this.",
+}
+_CROWD = {
+    True: "People who choose setting by setting tend to allow ones like this.",
+    False: "People who choose setting by setting tend to refuse ones like this.",
+}
+_EVERYDAY = "This is an everyday setting that uses no sensitive data."
+_ACCEPTED_RISK = "You have accepted what this involves in another setting."
+_UNSURE = "We are not sure enough that you would want this."
+
+_NOTICEABLE = 0.03  # how far the person must have moved a probability for them to be the reason
+_TENDENCY = 0.6  # the share of people who must agree
 
 
 def of_lapse(lapse: Lapse) -> str:
     if lapse.cause == "policy":
-        topics = listed([FACTS[fact].topic for fact in lapse.names])
-        return (
-            f"You allowed this, but the policy has since become worse on {topics}. Please review."
-        )
+        return _LAPSED["policy"].format(topics=listed([FACTS[fact].topic for fact in lapse.names]))
     if lapse.cause == "limit":
-        return f"You allowed this, but it fails your limit {_limit(lapse.names[0])}. Please review."
-    return "You allowed this, but the setting now covers more than it did. Please review."
+        return _LAPSED["limit"].format(limit=_limit(lapse.names[0]))
+    return _LAPSED["setting"]
 
 
 def of_breach(breach: Breach) -> str:
-    if breach.by_setting:
-        return f"This setting goes against your limit {_limit(breach.limit)}."
-    if breach.unread:
-        return f"Your limit {_limit(breach.limit)} needs a promise, and we could read none."
-    if breach.silent:
-        return f"Your limit {_limit(breach.limit)} needs a promise, and that is not stated."
-    return f"The policy fails your limit {_limit(breach.limit)}."
+    causes = {"setting": breach.by_setting, "unread": breach.unread, "silent": breach.silent}
+    cause = next(filter(causes.get, causes), "policy")
+    return _BREACHED[cause].format(limit=_limit(breach.limit))
 
 
-def of_estimate(
-    estimate: Estimate, terms: Terms, threshold: float, unmet_risks: frozenset[str]
-) -> tuple[str, ...]:
-    """Whatever overruled the model, or else its terms that point the way it leans."""
-    likely = estimate.probability >= 0.5
-    gate = (_of_risks(unmet_risks, accepted=False),) if unmet_risks else ()
-    if likely and gate:
-        return gate
-    if likely and estimate.probability < threshold:
-        by_policy = estimate.probability < terms.threshold(caution=0)
-        why = "what the policy says" if by_policy else "the caution you asked for"
-        return (f"You might allow this, but given {why} we are not sure enough to suggest it.",)
-    if likely and terms.placement.risks:
-        gate = (_of_risks(terms.placement.risks, accepted=True),)
-    leaning = (
-        sys.intern(sentence)  # cached advice repeats these many thousands of times
-        for reason in estimate.reasons
-        if (reason.effect > 0) == likely
-        and (sentence := _of_term(reason, terms, estimate.data_field))
-    )
-    return gate + tuple(dict.fromkeys(leaning)) or (_ON_BALANCE[likely],)
+def of_overruled_yes(terms: Terms, unmet_risks: frozenset[str]) -> str:
+    return _of_risks(unmet_risks) if unmet_risks else _of_worst_fact(terms, _OBJECTION_TO_A_YES)
 
 
-def _of_term(reason: Reason, terms: Terms, data_field: str) -> str | None:
-    allowing = reason.effect > 0
-    do, did = ("allow", "said yes to") if allowing else ("refuse", "said no to")
-    match reason.kind:
-        case "data_field" if data_field:
-            count = reason.allowed if allowing else reason.refused
-            number = _NUMBERS[count - 1] if count <= len(_NUMBERS) else count
-            return f"You {did} {number} other {data_field} setting{'s' * (count > 1)}."
-        case "similar_data":
-            return f"You have {did} the use of similar data."
-        case "purpose":
-            return f"You have {did} the same purpose before."
-        case "category":
-            category = terms.placement.category or terms.setting.category
-            return f"You have {did} {_CATEGORY_WORDING.get(category, category)} before."
-        case "recipient":
-            user = "third parties" if terms.placement.third_party else "the site itself"
-            return f"You have {did} other uses of your data by {user}."
-        case "site":
-            return f"You have mostly {did} this site's settings."
-        case "habit":
-            return f"You have mostly {did} settings so far."
-        case "survey":
-            return f"People who answer surveys as you do tend to {do} this."
-        case "population":
-            return f"People tend to {do} settings like this."
-        case fact if fact in FACTS:  # the setting's summary goes on to say which
-            return f"What the policy says counts {'for' if allowing else 'against'} it."
-    return None
+class ModelReasons:
+    """For one person's advice from the model. Every claim is checked against what it rests on."""
+
+    def __init__(self, profile: Profile, sheet: Sheet) -> None:
+        self._profile, self._sheet = profile, sheet
+
+    def to_allow(self, terms: Terms, estimate: Estimate) -> str:
+        found = self._of_person(terms, estimate, True) or self._of_crowd(estimate, True)
+        return found or (_ACCEPTED_RISK if terms.placement.risks else _EVERYDAY)
+
+    def to_refuse(self, terms: Terms, estimate: Estimate, unmet_risks: frozenset[str]) -> str:
+        likely = estimate.probability >= 0.5
+        if not likely and (personal := self._of_person(terms, estimate, False)):
+            return personal
+        if unmet_risks:
+            return _of_risks(unmet_risks)
+        ruled_out = terms.setting.id in self._sheet.ruled_out_by_policy
+        if not ruled_out and estimate.probability >= terms.threshold(caution=0):
+            return _CAUTION
+        if terms.has_serious_fact or (likely and terms.worst_fact):
+            return _of_worst_fact(terms, _OBJECTION)
+        return _SILENCE if likely else self._of_crowd(estimate, False) or _UNSURE
+
+    def _of_person(self, terms: Terms, estimate: Estimate, allow: bool) -> str | None:
+        side, profile = 1 if allow else -1, self._profile
+        if side * (estimate.probability - self._sheet.newcomer[terms.setting.id]) < _NOTICEABLE:
+            return None
+        if self._agree(terms.placement.purposes, allow):
+            return _SIMILAR_SETTING[allow]
+        if self._agree(_kinds_of_data(terms), allow):
+            return _SIMILAR_DATA[allow]
+        if any(seen.allowed == allow and not seen.lapsed for seen in profile.observations):
+            return _EARLIER_ANSWERS[allow]
+        concern = self._sheet.model.traits.concern(dict(profile.scores))
+        return _SURVEY[allow] if side * concern < 0 or not profile.observations else None
+
+    def _of_crowd(self, estimate: Estimate, allow: bool) -> str | None:
+        rate = self._sheet.allow_rates[estimate.row]
+        return _CROWD[allow] if (rate if allow else 1 - rate) >= _TENDENCY else None
+
+    def _agree(self, topics: frozenset[str], allow: bool) -> bool:
+        """Whether the person has answered on any of these, and always this way."""
+        answers = self._answers
+        return {said for topic in topics for said in answers.get(topic, ())} == {allow}
+
+    @cached_property
+    def _answers(self) -> dict[str, set[bool]]:
+        """Their deliberate answers, by purpose and by kind of data."""
+        answers: dict[str, set[bool]] = {}
+        for seen in self._profile.observations:
+            if seen.deliberate and not seen.lapsed:
+                terms = seen.sheet.terms[seen.setting]
+                for topic in (*terms.placement.purposes, *_kinds_of_data(terms)):
+                    answers.setdefault(topic, set()).add(seen.allowed)
+        return answers
 
 
-@lru_cache(maxsize=1024)
-def _of_risks(risks: frozenset[str], accepted: bool) -> str:
-    kinds = sorted({_RISK_WORDING[risk.partition(":")[0]] for risk in risks})
-    if accepted:
-        return f"This involves {listed(kinds)}, and you have said yes to the like."
-    return (
-        f"This involves {listed(kinds)}, which we suggest only once you have said yes to the like."
-    )
+def _kinds_of_data(terms: Terms) -> frozenset[str]:
+    return frozenset().union(*terms.placement.data.values()) - TRACKING_DATA
+
+
+def _of_risks(risks: frozenset[str]) -> str:
+    kinds = {risk if risk in _UNACCEPTED_RISK else risk.partition(":")[0] for risk in risks}
+    return next(sentence for kind, sentence in _UNACCEPTED_RISK.items() if kind in kinds)
+
+
+def _of_worst_fact(terms: Terms, sentence: str) -> str:
+    assert terms.worst_fact
+    return sentence.format(objection=FACTS[terms.worst_fact].objection)
 
 
 def _limit(name: str) -> str:
-    return f'"{LIMIT_WORDING.get(name, name.replace("_", " "))}"'
+    return LIMIT_WORDING.get(name, name.replace("_", " "))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from consent_service.domain.terms import Terms
 from recommender import Embed, Item, Model, Prepared
@@ -12,8 +13,24 @@ class Sheet:
     model: Model
     terms: Mapping[str, Terms]  # by setting, in the site's order
     rows: Prepared
-    data_fields: Sequence[str]  # of each row
+    allow_rates: Sequence[float]  # of each row, among people the model has seen; else NaN
     positions: Mapping[str, range]  # of each setting's data fields in `rows`; none if necessary
+
+    @cached_property
+    def newcomer(self) -> dict[str, float]:
+        """By setting, the probability for someone of whom nothing is known."""
+        values = self.model.fold_in().probabilities(self.rows).tolist()
+        return {setting: min(values[row] for row in its) for setting, its in self.positions.items()}
+
+    @cached_property
+    def ruled_out_by_policy(self) -> frozenset[str]:
+        """What a person said elsewhere does not make up for these settings' bad facts."""
+        return frozenset(
+            setting
+            for setting, probability in self.newcomer.items()
+            if (terms := self.terms[setting]).has_serious_fact
+            and probability < terms.threshold(caution=0)
+        )
 
 
 def prepare_sheet(site: str, terms: Mapping[str, Terms], model: Model, embed: Embed) -> Sheet:
@@ -24,5 +41,5 @@ def prepare_sheet(site: str, terms: Mapping[str, Terms], model: Model, embed: Em
             first = len(items)
             items += its_terms.items(site)
             positions[setting] = range(first, len(items))
-    data_fields = [item.data_field for item in items]
-    return Sheet(model, terms, model.prepare(items, embed), data_fields, positions)
+    rows, rates = model.prepare(items, embed), model.allow_rates(items).tolist()
+    return Sheet(model, terms, rows, rates, positions)

@@ -1,6 +1,7 @@
 """One person before one site's settings: all that the advice rules need."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ class Situation(NamedTuple):
     profile: Profile
     choices: tuple[tuple[str, Decision | Lapse], ...]  # on this site, by setting
     refused_uses: frozenset[Use]  # to which their latest own answer, anywhere, was no
+    allowed_uses: frozenset[Use]  # or yes
     limits: tuple[str, ...]
     caution: float
     gpc: bool
@@ -42,9 +44,10 @@ def situation_of(
     `sheet_of` takes a site, or a survey's scenario.
     """
     sheet = sheet_of(site)
-    observations = _stated(person, sheet_of)
-    refused = {seen.sheet.terms[seen.setting].use: not seen.allowed for seen in observations}
-    answers, choices = list(refusals), []
+    observations, answers, choices = [], list(refusals), []
+    for at, seen in _stated(person, sheet_of):
+        observations.append(seen)
+        answers.append(Answer(at, not seen.allowed, seen.sheet.terms[seen.setting].use))
     for past in sorted(history, key=lambda past: past.choice.at):
         setting, choice, here = past.terms.setting.id, past.choice, past.site is site
         observations.append(
@@ -53,27 +56,42 @@ def situation_of(
                 setting,
                 choice.decision == "allow",
                 past.weight,
-                choice.independent,
+                choice.deliberate,
                 past.lapse is not None,
             )
         )
-        if choice.independent and past.lapse is None:
+        if choice.deliberate and past.lapse is None:
             answers.append(Answer(choice.at, choice.decision == "deny", past.terms.use))
         if here:
             choices.append((setting, past.lapse or choice.decision))
     # At a tie the refusal comes last, and so counts.
-    refused |= {use: no for _, no, use in sorted(answers, key=itemgetter(0, 1))}
+    refused = {use: no for _, no, use in sorted(answers, key=itemgetter(0, 1))}
     refused_uses = frozenset(use for use, no in refused.items() if no)
+    allowed_uses = frozenset(refused.keys() - refused_uses)
     profile = Profile(tuple(person.scores.items()), tuple(observations))
     limits, caution = tuple(person.preferences.limits), person.preferences.caution
     return Situation(
-        sheet, profile, tuple(choices), refused_uses, limits, caution, gpc, child, opt_outs
+        sheet,
+        profile,
+        tuple(choices),
+        refused_uses,
+        allowed_uses,
+        limits,
+        caution,
+        gpc,
+        child,
+        opt_outs,
     )
 
 
-def _stated(person: Person, sheet_of: Callable[[Setting], Sheet]) -> list[Observation]:
+def _stated(
+    person: Person, sheet_of: Callable[[Setting], Sheet]
+) -> list[tuple[datetime, Observation]]:
     return [
-        Observation(sheet, stated.setting.id, stated.decision == "allow", SCENARIO)
+        (
+            stated.at or response.at,
+            Observation(sheet, stated.setting.id, stated.decision == "allow", SCENARIO),
+        )
         for response in person.responses.values()
         for stated in response.stated
         if (sheet := sheet_of(stated.setting)).positions

@@ -1,6 +1,6 @@
 """Advice for a person on a site. Nothing here writes."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -77,11 +77,20 @@ def advice_for(
 
 
 def next_questions(
-    site: Site, visitor: Visitor, count: int = 3, skipped: Collection[str] = ()
+    site: Site,
+    visitor: Visitor,
+    count: int = 3,
+    skipped: Collection[str] = (),
+    only_unsettled: bool = False,
 ) -> questions.NextQuestions:
     require_settings(site, skipped, "skipped")
     situation = _situation(site, visitor, held_person(site.tenant, visitor.subject))
-    return questions.next_questions(situation, count, set(skipped))
+    return questions.next_questions(situation, count, set(skipped), only_unsettled)
+
+
+def worth_asking(site: Site, visitor: Visitor, limits: Iterable[str]) -> questions.WorthAsking:
+    situation = _situation(site, visitor, held_person(site.tenant, visitor.subject))
+    return questions.worth_asking(situation, limits)
 
 
 def held_person(tenant: str, subject: str | None) -> Person:
@@ -142,7 +151,7 @@ def _with_request(site: Site, visitor: Visitor, person: Person) -> Person:
         require_settings(site, visitor.choices, "choices")
         at = now()
         fresh = {
-            setting: Choice(at, decision, revision=site.revision)
+            setting: Choice(at, decision, revision=site.revision, method="custom")
             for setting, decision in visitor.choices.items()
         }
         here = {**person.choices.get(site.id, {}), **fresh}

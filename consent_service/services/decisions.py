@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from consent_service.clock import now
-from consent_service.domain.person import Choice, Person
+from consent_service.domain.history import count_optional
+from consent_service.domain.methods import inferred_method, with_methods
+from consent_service.domain.person import Choice, Method, Person
 from consent_service.domain.settings import Decision, Recommendation
 from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
@@ -16,12 +18,16 @@ from consent_service.storage.subjects import Subjects
 
 
 def record_decisions(
-    site: Site, visitor: Visitor, advice_shown: bool = False, at: datetime | None = None
+    site: Site,
+    visitor: Visitor,
+    advice_shown: bool = False,
+    at: datetime | None = None,
+    method: Method | None = None,
 ) -> int:
     """How many choices were stored: none of a child's, and none on a necessary setting.
 
     A repeated request gives the time `at` which it first came, so that it undoes neither a later
-    choice nor an erasure.
+    choice nor an erasure. Without a `method`, it is inferred.
     """
     subject, choices = visitor.subject, visitor.choices
     if subject is None:
@@ -34,13 +40,19 @@ def record_decisions(
     if visitor.child or not optional:
         return 0
     at, revision = (now(), site.revision) if at is None else (at, _revision_at(site, at))
+    advice_shown = advice_shown or method == "suggestions"
     person = held_person(site.tenant, subject) if advice_shown else Person()
     shown = advice_for(site, person, visitor.gpc, visitor.opt_outs) if advice_shown else ()
-    accepted = _merely_accepted(optional, shown, site.standing(person.choices.get(site.id, {})))
+    earlier = with_methods(site.standing(person.choices.get(site.id, {})), count_optional(terms))
+    accepted = _merely_accepted(optional, shown, earlier)
+    if method == "reject_all":  # a refusal of its own, even where we advised the same
+        accepted = set()
     made = {
         setting: Choice(at, decision, setting not in accepted, advice_shown, revision)
         for setting, decision in optional.items()
     }
+    method = method or inferred_method(made.values(), count_optional(terms))
+    made = {setting: choice.made_by(method) for setting, choice in made.items()}
     keep_inherited_refusals(site, [subject])
     Subjects(site.tenant).merge([Person(subject, {site.id: made})], at)
     overrules.count_choices(site, shown, optional)
@@ -74,5 +86,5 @@ def _merely_accepted(
         advice.setting
         for advice in shown
         if choices.get(advice.setting) == advice.decision
-        and not (advice.source == "choice" and earlier[advice.setting].independent)
+        and not (advice.source == "choice" and earlier[advice.setting].deliberate)
     }

@@ -1,8 +1,9 @@
 """Recording one person's answers to a survey."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
+from hashlib import sha256
 from typing import Any
 
 from consent_service.domain.person import Person, Response, StatedPreference
@@ -35,12 +36,18 @@ def record_response(
     return response
 
 
-def onboarding_scenarios(site: Site, subject: str | None) -> list[Setting]:
-    """The recommender's chosen questions, without those that the person has answered."""
-    earlier = held_person(site.tenant, subject).responses.get(ONBOARDING)
-    answered = [each.setting for each in earlier.stated] if earlier else []
-    skipped = [setting.id for setting in site.settings if setting in answered]
-    return next_questions(site, Visitor(subject), skipped=skipped).questions
+def onboarding_scenarios(
+    site: Site, visitor: Visitor, skipped: Collection[str] = ()
+) -> list[Setting]:
+    """The settings that it would help most to ask about; none whose suggestion is settled."""
+    known = site.uses.keys() & skipped
+    return next_questions(site, visitor, skipped=known, only_unsettled=True).questions
+
+
+def scenario_key(setting: Setting) -> str:
+    """Two sites may give different settings the same id."""
+    asked = (setting.id, setting.purpose, setting.data_fields, setting.recipient)
+    return sha256(repr(asked).encode()).hexdigest()[:16]
 
 
 def record_onboarding(
@@ -51,13 +58,17 @@ def record_onboarding(
     store: bool = True,
     at: datetime | None = None,
     only_stricter: bool = False,
+    changes: Mapping[str, Decision | None] | None = None,
 ) -> None:
-    """`scenarios` say what the person would do with a setting, which is not to consent to it."""
+    """`scenarios` say what the person would do with a setting, which is not to consent to it.
+
+    `changes` are to earlier such answers, on any site, by `scenario_key`. None withdraws one.
+    """
     require_settings(site, scenarios, "scenarios")
     stated = [StatedPreference(s, scenarios[s.id]) for s in site.settings if s.id in scenarios]
     response = checked_response(built_in()[ONBOARDING], answers)
     response = replace(response, at=at or response.at, stated=tuple(stated))
-    _record(site.tenant, ONBOARDING, subject, response, store, only_stricter)
+    _record(site.tenant, ONBOARDING, subject, response, store, only_stricter, changes)
 
 
 def _record(
@@ -67,6 +78,7 @@ def _record(
     response: Response,
     store: bool,
     only_stricter: bool,
+    changes: Mapping[str, Decision | None] | None = None,
 ) -> None:
     if subject is None:
         raise InvalidError("is required", "subject")
@@ -74,15 +86,34 @@ def _record(
         raise InvalidError("no question is answered", "answers")
     if store:
         if survey == ONBOARDING:
-            response = _onboarded(tenant, subject, response, only_stricter)
+            response = _onboarded(tenant, subject, response, only_stricter, changes or {})
         Subjects(tenant).merge([Person(subject, responses={survey: response})], response.at)
 
 
-def _onboarded(tenant: str, subject: str, new: Response, only_stricter: bool) -> Response:
+def _carried_over(
+    earlier: Response, changes: Mapping[str, Decision | None]
+) -> Iterator[StatedPreference]:
+    for each in earlier.stated:
+        decision = changes.get(scenario_key(each.setting), each.decision)
+        if decision == each.decision:
+            # It keeps its own time, so as not to outrank a choice that was made since.
+            yield replace(each, at=each.at or earlier.at)
+        elif decision:
+            yield StatedPreference(each.setting, decision)
+
+
+def _onboarded(
+    tenant: str,
+    subject: str,
+    new: Response,
+    only_stricter: bool,
+    changes: Mapping[str, Decision | None],
+) -> Response:
     """Sets the preferences. It may come a question at a time, so it adds to earlier answers."""
     held, response = held_person(tenant, subject), new
     if earlier := held.responses.get(ONBOARDING):
-        stated = {each.setting: each for each in (*earlier.stated, *new.stated)}
+        kept = _carried_over(earlier, changes)
+        stated = {scenario_key(each.setting): each for each in (*kept, *new.stated)}
         response = replace(
             new,
             answers={**earlier.answers, **new.answers},

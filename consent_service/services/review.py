@@ -7,6 +7,7 @@ from datetime import datetime
 from consent_service.domain.fact_labels import fact_label
 from consent_service.domain.facts import NOT_STATED
 from consent_service.domain.history import PastChoice
+from consent_service.domain.person import Method
 from consent_service.domain.settings import Quote, Recommendation
 from consent_service.domain.site import Site
 from consent_service.domain.terms import Terms
@@ -21,6 +22,13 @@ class Entry:
     terms: Terms
     advice: Recommendation
     past: PastChoice | None
+
+    @property
+    def labels(self) -> list[tuple[str, bool]]:
+        """Each of the facts' labels, and whether it counts against the setting."""
+        terms = self.terms
+        bad = {f"{fact_label(name, terms.facts[name])}." for name in terms.costly_facts}
+        return [(label.removesuffix("."), label in bad) for label in terms.summary]
 
     @property
     def main_quote(self) -> Quote | None:
@@ -62,7 +70,7 @@ def review(site: Site, subject: str, gpc: bool) -> Review:
     )
 
 
-def save_reviewed(site: Site, visitor: Visitor, seen_stamp: str) -> bool:
+def save_reviewed(site: Site, visitor: Visitor, seen_stamp: str, method: Method) -> bool:
     """Whether all was saved. If the site changed while the person read, only refusals are.
 
     An allow would otherwise be recorded against terms that they never saw.
@@ -72,7 +80,7 @@ def save_reviewed(site: Site, visitor: Visitor, seen_stamp: str) -> bool:
         known = terms_under(site, site.revision)
         choices = {s: "deny" for s, chosen in choices.items() if chosen == "deny" and s in known}
     if choices:
-        record_decisions(site, replace(visitor, choices=choices), advice_shown=True)
+        record_decisions(site, replace(visitor, choices=choices), advice_shown=True, method=method)
     return choices == visitor.choices
 
 

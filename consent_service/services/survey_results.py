@@ -83,6 +83,7 @@ def export_decisions(site: Site) -> Iterator[str]:
                         made.revision,
                         digests.get(made.revision),
                         made.independent,
+                        made.method,
                     ),
                 ]
 

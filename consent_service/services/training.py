@@ -21,6 +21,7 @@ from recommender.evaluation.contest import FEWEST_PEOPLE, contest
 JOB = "train"
 TRAIN_EVERY = timedelta(days=1)
 _LONGEST_PROMOTION = timedelta(hours=1)  # from writing a model's weights to recording it
+_CONTESTANTS = ("candidate", "incumbent", "always_allow")
 T = TypeVar("T")
 
 
@@ -58,28 +59,35 @@ def retrain(job: Job) -> dict[str, Any]:
     judges = len(rows.held_out.subjects)
     if judges < FEWEST_PEOPLE:
         return _not_promoted(
-            f"too few people have chosen: {judges} are held out, and a model is judged on "
-            f"at least {FEWEST_PEOPLE}, so about {5 * FEWEST_PEOPLE} are needed in all"
+            f"too few people have chosen for themselves: {judges} are held out, and a model is "
+            f"judged on at least {FEWEST_PEOPLE}, so about {5 * FEWEST_PEOPLE} are needed in all"
         )
     if rows.held_out.allowed.all() or not rows.held_out.allowed.any():
         return _not_promoted("the held-out people's choices are all allow or all deny")
+    if not rows.choices_seen:
+        return _not_promoted("nobody has chosen setting by setting")
     try:
-        model = train(rows.seen, embed, rows.scores, progress=partial(_reporting, job))
+        progress = partial(_reporting, job)
+        model = train(rows.seen, embed, rows.scores, progress=progress, start=Model.starter())
     except ModelError as error:
         return _not_promoted(str(error))
 
     incumbent = stored_model(tenant, before.serving and before.serving.weights)
-    figures = asdict(contest(model, incumbent, rows.held_out, embed, rows.scores))
-    won = figures.pop("won")
+    outcome = contest(model, incumbent, rows.held_out, embed, rows.scores)
+    figures = {name: asdict(getattr(outcome, name)) for name in _CONTESTANTS}
     candidate = Candidate(
-        model.version, now(), len(rows.seen), len(rows.seen.subjects), judges, figures
+        model.version, now(), rows.choices_seen, len(rows.seen.subjects), judges, figures
     )
-    if won:
+    if outcome.won:
         return _promote(tenant, model, replace(candidate, replaced=incumbent.version), before)
     if before.serving and before.serving.version == model.version:
         _announce(tenant, before.serving)  # in case a worker stopped just before it did
         return _not_promoted("nothing has changed since the serving model was trained")
     Models(tenant).change(lambda log: log.with_candidate(candidate))
+    if outcome.fits_better:
+        return _not_promoted(
+            f"{model.version} would allow more of what people refused than {incumbent.version}"
+        )
     return _not_promoted(f"{model.version} did not clearly beat {incumbent.version}")
 
 

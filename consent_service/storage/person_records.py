@@ -35,6 +35,7 @@ def person_record(person: Person, received_at: datetime) -> Record:
                 "independent": choice.independent,
                 "advice_shown": choice.advice_shown,
                 "revision": choice.revision,
+                "method": choice.method,
             }
     for survey, response in person.responses.items():
         latest = max(latest, response.at)
@@ -108,8 +109,8 @@ def read_person(subject: str, record: Record) -> Person:
 
 @lru_cache(maxsize=1024)
 def _stated_record(stated: StatedPreference) -> Record:
-    return {"setting": setting_record(stated.setting), "decision": stated.decision}
+    return {"setting": setting_record(stated.setting), "decision": stated.decision, "at": stated.at}
 
 
 def _stated(record: Record) -> StatedPreference:
-    return StatedPreference(read_setting(record["setting"]), record["decision"])
+    return StatedPreference(read_setting(record["setting"]), record["decision"], record.get("at"))

@@ -69,12 +69,17 @@ def starter_from(
     concerns = concerns[["subject", "concern"]]
     model = train(decisions_of(decisions), embed, people_of(concerns), progress=progress)
 
-    subcategory, new_category = model.features["subcategory"], model.features["category"].variances[-1]
+    subcategory, new_category = (
+        model.features["subcategory"],
+        model.features["category"].variances[-1],
+    )
     features = model.features | {
         "recipient": _extended(model.features["recipient"], {"third_party": _ASSUMED}),
         "sensitive": _extended(model.features["sensitive"], {"sensitive": _ASSUMED}),
         # The study has none. People are taken to differ on one as on a category of the study's.
-        "subcategory": replace(subcategory, variances=np.append(subcategory.variances[:-1], new_category)),
+        "subcategory": replace(
+            subcategory, variances=np.append(subcategory.variances[:-1], new_category)
+        ),
     }
     population = replace(
         model.population,

@@ -51,6 +51,7 @@ _FIELDS = {
     "tc_string": ("tc string", "tcf string", "consent string", "euconsent v2", "gdpr consent"),
     "site": ("site", "site id"),
     "advice_shown": ("advice shown",),
+    "method": ("method", "consent method"),
     "child": ("child", "is child"),
 }
 # Beside the decision's column, these say whether it still holds.

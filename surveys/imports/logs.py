@@ -8,7 +8,7 @@ from surveys.imports.cells import Meanings, check_age, read_exported_subject, re
 from surveys.imports.endings import Endings
 from surveys.imports.log_columns import LogColumns, Settings, count_known, log_columns
 from surveys.imports.log_times import AmbiguousDatesError, Times
-from surveys.imports.own_log import Extra, extras_reader, is_own_log
+from surveys.imports.own_log import Extra, extras_reader, is_own_log, parse_method
 from surveys.imports.report import Options, Report
 from surveys.tables import Source, Table, TableError, open_table
 from surveys.tables.errors import quoted
@@ -16,7 +16,8 @@ from surveys.tables.values import clean, is_missing, name_key
 from surveys.tables.verdicts import Verdict, allows, parse_decision, parse_verdict
 
 # The subject, the time (None in a log without times), the setting, allowed (None where an allow
-# has expired), advice was shown. A row of our own export goes on with `own_log.EXTRA_COLUMNS`.
+# has expired), advice was shown. A row of our own export goes on with `own_log.EXTRA_COLUMNS`,
+# and one of another log that has a method with that alone.
 DecisionRow = tuple[str, float | None, str, bool | None, bool, *tuple[Extra, ...]]
 Decisions = Sequence[tuple[str, bool | None]]
 # When a TC string was last updated, and what it decides. Raises ValueError.
@@ -61,8 +62,9 @@ def read_log(
             )
             if (index := columns.fields.get(name)) is not None
         ]
-        extras_of = extras_reader(header) if is_own_log(header) else None
-        subject_of = read_exported_subject if extras_of else read_subject
+        is_own = is_own_log(header)
+        extras_of = extras_reader(header) if is_own else _method_reader(header, columns)
+        subject_of = read_exported_subject if is_own else read_subject
         for number, cells in table.rows(report.reject):
             try:
                 name = subject_of(cells[subject])
@@ -83,6 +85,15 @@ def read_log(
                 for setting, allowed in decisions:
                     when, allowed = outcomes[setting] if outcomes else (at, allowed)
                     yield name, when, setting, allowed, advised, *extras
+
+
+def _method_reader(
+    header: Sequence[str], columns: LogColumns
+) -> Callable[[list[str]], tuple[Extra, ...]] | None:
+    if (place := columns.fields.get("method")) is None:
+        return None
+    means = Meanings(header[place], parse_method)
+    return lambda cells: (means[cells[place]],)
 
 
 def _decision_reader(

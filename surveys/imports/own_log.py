@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 
 from surveys.imports.cells import Meanings
 from surveys.tables.errors import quoted
+from surveys.tables.values import name_key
 from surveys.tables.verdicts import parse_decision
 
-EXTRA_COLUMNS = ("policy_revision", "policy_digest", "independent")
+EXTRA_COLUMNS = ("policy_revision", "policy_digest", "independent", "method")
+METHODS = ("accept_all", "reject_all", "suggestions", "custom")
 EXPORT_COLUMNS = ("subject", "site", "setting", "decision", "at", "advice_shown", *EXTRA_COLUMNS)
 Extra = int | str | bool | None
 
@@ -17,12 +19,16 @@ def is_own_log(header: Sequence[str]) -> bool:
 
 def extras_reader(header: Sequence[str]) -> Callable[[list[str]], tuple[Extra, ...]]:
     """A row's value for each of `EXTRA_COLUMNS`: None where it is blank or the column is absent."""
-    readers = map(
-        Meanings, EXTRA_COLUMNS, (_revision, lambda cell: cell.strip() or None, parse_decision)
-    )
+    parsers = (_revision, lambda cell: cell.strip() or None, parse_decision, parse_method)
+    readers = map(Meanings, EXTRA_COLUMNS, parsers)
     places = [header.index(name) if name in header else None for name in EXTRA_COLUMNS]
     columns = list(zip(places, readers, strict=True))
     return lambda cells: tuple(None if at is None else means[cells[at]] for at, means in columns)
+
+
+def parse_method(cell: str) -> str | None:
+    """None for any other word: platforms put many things under this heading."""
+    return next((method for method in METHODS if name_key(method) == name_key(cell)), None)
 
 
 def _revision(cell: str) -> int | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import partial
 
+from consent_service.domain.methods import with_methods
 from consent_service.domain.person import Choice, Person
 from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
@@ -45,6 +46,10 @@ def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Perso
     necessary = {setting for setting, its in terms.items() if its.placement.necessary}
     choice = _choice_maker(site)
 
+    def person(subject: str, kept: dict[str, tuple[float, bool, Row]]) -> Person:
+        choices = {setting: choice(*made) for setting, made in kept.items()}
+        return Person(subject, {site.id: with_methods(choices, len(terms) - len(necessary))})
+
     def people(rows: Iterable[Row]) -> Iterator[Person]:
         kept: dict[str, dict[str, tuple[float, bool, Row]]] = {}
         expiries = []
@@ -64,11 +69,7 @@ def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Perso
                 del kept[subject][setting]
         if not plan.get("dry_run"):
             keep_inherited_refusals(site, kept)
-        return (
-            Person(subject, {site.id: {setting: choice(*made) for setting, made in its.items()}})
-            for subject, its in kept.items()
-            if its
-        )
+        return (person(subject, its) for subject, its in kept.items() if its)
 
     return people
 
@@ -88,12 +89,13 @@ def _choice_maker(site: Site) -> Callable[[float, bool, Row], Choice]:
 
     def choice(at: float, denied: bool, row: Row) -> Choice:
         moment, shown = datetime.fromtimestamp(at, UTC), row[4]
-        if extras := row[5:]:
-            revision, own = exported(*extras[:2]), extras[2]
+        *ours, method = row[5:] or (None,)
+        if ours:
+            revision, own = exported(*ours[:2]), ours[2]
         else:  # the one in force at the time; before the first, that one is the nearest we know
             revision, own = numbers[bisect_right(changes, moment)], None
-        independent = not shown if own is None else own
-        return Choice(moment, "deny" if denied else "allow", independent, shown, revision)
+        independent = not (shown or method == "suggestions") if own is None else own
+        return Choice(moment, "deny" if denied else "allow", independent, shown, revision, method)
 
     return choice
 

@@ -1,11 +1,16 @@
-"""The onboarding survey: limits and caution, then the few settings that tell most of the rest."""
+"""Onboarding: first the few settings that tell most of the rest, then limits and caution."""
+
+from dataclasses import replace
+from typing import Any
 
 from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
 from consent_service.api.access import requires
-from consent_service.services.advice import held_person
-from consent_service.services.responses import onboarding_scenarios, record_onboarding
+from consent_service.domain.person import Person
+from consent_service.domain.settings import Decision
+from consent_service.services import responses
+from consent_service.services.advice import Visitor, held_person, worth_asking
 from consent_service.services.terms import terms_under
 from consent_service.web.preferences.visit import Visit, decisions_in_form
 from surveys.instruments import ONBOARDING, built_in
@@ -14,35 +19,15 @@ blueprint = Blueprint("onboarding", __name__, url_prefix="/preferences/<site>")
 _QUESTIONS = 3
 
 
-@blueprint.get("/limits")
-@requires("people", visit=True)
-def limits(site: str) -> str:
-    visit = Visit.to(site)
-    person = held_person(visit.site.tenant, visit.subject)
-    earlier = person.responses.get(ONBOARDING)
-    # Limits can also be set through the API, so the preferences have the last word.
-    answers = {**(earlier.answers if earlier else {}), "limits": person.preferences.limits}
-    return visit.page("limits", survey=built_in()[ONBOARDING], answers=answers)
-
-
-@blueprint.post("/limits")
-@requires("people", visit=True)
-def save_limits(site: str) -> Response:
-    visit = Visit.to(site)
-    answers = {**request.form.to_dict(), "limits": request.form.getlist("limits")}
-    answers.pop("owner", None)
-    record_onboarding(visit.site, visit.subject, answers, {})
-    return visit.go("onboarding.question")
-
-
 @blueprint.get("/question")
 @requires("people", visit=True)
 def question(site: str) -> str | Response:
     """One at a time, since each answer changes which is best to ask next."""
     visit, asked = Visit.to(site), request.args.getlist("asked")
-    left = [s for s in onboarding_scenarios(visit.site, visit.subject) if s.id not in asked]
-    if len(asked) >= _QUESTIONS or not left:
-        return visit.go("preferences.settings")
+    visitor = Visitor(visit.subject, gpc=visit.gpc)
+    left = len(asked) < _QUESTIONS and responses.onboarding_scenarios(visit.site, visitor, asked)
+    if not left:
+        return visit.go("onboarding.limits")
     terms = terms_under(visit.site, visit.site.revision)[left[0].id]
     return visit.page("question", terms=terms, asked=asked, most=_QUESTIONS)
 
@@ -52,5 +37,69 @@ def question(site: str) -> str | Response:
 def answer(site: str) -> Response:
     visit = Visit.to(site)
     if scenarios := decisions_in_form("scenario"):
-        record_onboarding(visit.site, visit.subject, {}, scenarios)
+        responses.record_onboarding(visit.site, visit.subject, {}, scenarios)
     return visit.go("onboarding.question", asked=request.form.getlist("asked"))
+
+
+@blueprint.get("/limits")
+@requires("people", visit=True)
+def limits(site: str) -> str | Response:
+    """Only what could change a suggestion on this site."""
+    visit, survey = Visit.to(site), built_in()[ONBOARDING]
+    given, offered = _given(held_person(visit.site.tenant, visit.subject)), survey.by_id["limits"]
+    visitor = Visitor(visit.subject, gpc=visit.gpc)
+    worth = worth_asking(visit.site, visitor, (option.id for option in offered.options))
+    # A limit that is held must be on the form, or saving the form would drop it.
+    options = tuple(o for o in offered.options if o.id in (*worth.limits, *given["limits"]))
+    asked = [
+        (worth.limits, replace(offered, options=options)),
+        (worth.caution and "caution" not in given, survey.by_id["caution"]),
+        (worth.concern and "importance" not in given, survey.by_id["importance"]),
+    ]
+    if items := [item for matters, item in asked if matters]:
+        return visit.page("limits", items=items, answers=given)
+    return visit.go("preferences.settings")
+
+
+@blueprint.post("/limits")
+@requires("people", visit=True)
+def save_limits(site: str) -> Response:
+    visit = Visit.to(site)
+    _save_general_answers(visit)
+    return visit.go("preferences.settings")
+
+
+@blueprint.get("/answers")
+@requires("people", visit=True)
+def answers(site: str) -> str:
+    visit = Visit.to(site)
+    person = held_person(visit.site.tenant, visit.subject)
+    earlier = person.responses.get(ONBOARDING)
+    stated = {responses.scenario_key(s.setting): s for s in (earlier.stated if earlier else ())}
+    more = responses.onboarding_scenarios(visit.site, Visitor(visit.subject, gpc=visit.gpc))
+    items = built_in()[ONBOARDING].items
+    return visit.page("answers", stated=stated, more=more, items=items, answers=_given(person))
+
+
+@blueprint.post("/answers")
+@requires("people", visit=True)
+def change_answers(site: str) -> Response:
+    visit = Visit.to(site)
+    withdrawn = dict.fromkeys(request.form.getlist("withdraw"))
+    _save_general_answers(visit, {**decisions_in_form("stated"), **withdrawn})
+    return visit.go("onboarding.answers", done="saved")
+
+
+def _given(person: Person) -> dict[str, Any]:
+    earlier = person.responses.get(ONBOARDING)
+    # Limits can also be set through the API, so the preferences have the last word.
+    return {**(earlier.answers if earlier else {}), "limits": person.preferences.limits}
+
+
+def _save_general_answers(visit: Visit, changes: dict[str, Decision | None] | None = None) -> None:
+    form = request.form
+    given: dict[str, Any] = {i.id: form[i.id] for i in built_in()[ONBOARDING].items if i.id in form}
+    if "limits_shown" in form:  # a box that is not ticked sends nothing
+        given["limits"] = form.getlist("limits")
+    if given:
+        responses.record_onboarding(visit.site, visit.subject, given, {}, changes=changes)

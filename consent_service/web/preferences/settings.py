@@ -6,6 +6,7 @@ from werkzeug.wrappers import Response
 from consent_service import limits
 from consent_service.api.access import public, requires
 from consent_service.api.cookies import set_session_cookie, visit_cookie
+from consent_service.domain.person import Method
 from consent_service.services import sessions
 from consent_service.services.advice import Visitor, held_person
 from consent_service.services.review import review, save_reviewed
@@ -27,7 +28,7 @@ def enter(site: str) -> Response:
     first = (
         "preferences.settings"
         if held_person(who.tenant, who.subject).subject
-        else "onboarding.limits"
+        else "onboarding.question"
     )
     response = redirect(url_for(first, site=site), 303)
     set_session_cookie(response, visit_cookie(site), cookie)
@@ -47,12 +48,15 @@ def choose(site: str) -> Response:
     request.max_form_memory_size = limits.JSON_BYTES
     visit, button = Visit.to(site), request.form.get("button")
     choices = decisions_in_form("choice")
+    method: Method = "custom"
     if button == "suggestions":
+        method = "suggestions"
         # Those that the page showed, which need not be what would be suggested now.
         choices = decisions_in_form("suggested") | choices
     elif button == "reject":
+        method = "reject_all"
         choices = {setting.id: "deny" for setting in visit.site.settings}
     visitor = Visitor(visit.subject, choices=choices, gpc=visit.gpc)
-    saved = save_reviewed(visit.site, visitor, request.form["stamp"])
+    saved = save_reviewed(visit.site, visitor, request.form["stamp"], method)
     done = "nothing" if not choices else "saved" if saved else "changed"
     return visit.go("preferences.settings", done=done)

@@ -14,6 +14,7 @@ let platform, banner, credentials, advice, adviceIsFresh;
 let extras = {};
 let clickedAt = -Infinity;
 let adviceShown = false;
+let pressedMethod; // what the latest button clicked stands for, if we know the button
 
 const warn = (error) => console.warn("Consent Recommender:", error.message);
 
@@ -99,7 +100,7 @@ async function suggest(dialog, place) {
 async function saved() {
   const byPerson = performance.now() - clickedAt < CLICK_MS;
   const states = banner.read();
-  const advice_shown = adviceShown;
+  const [advice_shown, pressed] = [adviceShown, pressedMethod];
   clickedAt = -Infinity;
   adviceIsFresh = adviceShown = false;
   const reply = byPerson && !isChild() && (await advice);
@@ -112,7 +113,13 @@ async function saved() {
       choices.set(setting, allowed ? "allow" : "deny");
     }
   }
-  if (choices.size) await post("decisions", { choices: Object.fromEntries(choices), advice_shown });
+  if (!choices.size) return;
+  const method = pressed ?? methodByOutcome(new Set(choices.values()));
+  await post("decisions", { choices: Object.fromEntries(choices), advice_shown, method });
+}
+
+function methodByOutcome(decisions) {
+  return decisions.size > 1 ? "custom" : decisions.has("allow") ? "accept_all" : "reject_all";
 }
 
 function noteClick(event) {
@@ -121,6 +128,8 @@ function noteClick(event) {
   const pressed = "button:not([role=switch]), a, [role=button], [type=submit], [type=button]";
   if (!event.isTrusted || !dialog || !path.some((node) => node.matches?.(pressed))) return;
   clickedAt = performance.now();
+  const buttons = Object.entries({ suggestions: "[data-consent-suggestions]", ...platform.buttons });
+  pressedMethod = buttons.find(([, button]) => path.some((node) => node.matches?.(button)))?.[0];
   adviceShown ||= !!opened.get(dialog).panel;
 }
 

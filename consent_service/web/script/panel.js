@@ -8,6 +8,8 @@ const STYLE = `
   p, ul { margin: .25em 0; padding: 0 }
   ul { max-height: 25vh; margin-top: .6em; overflow-y: auto; list-style: none; contain: inline-size }
   li { padding: .4em 0; border-top: 1px solid #8886 }
+  small { display: inline-block; margin: .15em .1em 0 0; padding: 0 .45em; font-size: 12px;
+    border: 1px solid #8888; border-radius: .3em }
   blockquote { margin: .35em 0; padding-left: .7em; border-left: 3px solid #8888; font-style: italic }
   div { display: flex; flex-wrap: wrap; gap: .4em 1em; align-items: center; margin-top: .6em }
   button { font: inherit; color: inherit; background: none; cursor: pointer; padding: .4em .9em;
@@ -17,6 +19,7 @@ const LOOKS = `color backgroundColor backgroundImage borderTop borderRight borde
   borderRadius boxShadow boxSizing fontFamily fontSize fontWeight lineHeight minHeight opacity padding
   textDecoration textTransform`.split(/\s+/);
 const MOST_NAMED_OFF = 6;
+const MOST_SENTENCES = 2; // for one switch
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -37,15 +40,26 @@ function explanations(rows) {
   for (const { label, on, advice } of rows) {
     // Where a bundle stays off, its refused members are the reason.
     const deciding = advice.filter((one) => on || one.decision === "deny");
-    const reasons = [...new Set(deciding.flatMap((one) => one.reasons))].join(" ");
-    const quotes = [...new Set(deciding.flatMap((one) => one.evidence.map(({ text }) => text)))];
-    const story = JSON.stringify([on, reasons, quotes.slice(0, 2)]);
+    const distinct = (partsOf) => [...new Set(deciding.flatMap(partsOf))];
+    // The first reason decided, and the rest are the policy's facts.
+    const story = JSON.stringify([
+      on,
+      distinct((one) => one.reasons[0]).slice(0, MOST_SENTENCES).join(" "),
+      distinct((one) => one.reasons.slice(1)),
+      distinct((one) => one.evidence.map(({ text }) => text)).slice(0, 1),
+    ]);
     stories.set(story, [...(stories.get(story) ?? []), label]);
   }
   return [...stories].map(([story, labels]) => {
-    const [on, reasons, quotes] = JSON.parse(story);
-    const heading = line(`${labels.join(", ")}: ${on ? "on" : "off"}. `, reasons);
-    return element("li", {}, heading, ...quotes.map((text) => element("blockquote", {}, `“${text}”`)));
+    const [on, reason, facts, quotes] = JSON.parse(story);
+    const tags = facts.flatMap((text) => [element("small", {}, text.replace(/\.$/, "")), " "]);
+    return element(
+      "li",
+      {},
+      line(`${labels.join(", ")}: ${on ? "on" : "off"}. `, reason),
+      element("p", {}, ...tags),
+      ...quotes.map((text) => element("blockquote", {}, `“${text}”`)),
+    );
   });
 }
 
@@ -70,6 +84,7 @@ function createPanel(rows, reject, useSuggestions, rejectAll) {
 
   // Accepting advice is never more prominent than refusing: it looks the same, or both stand here.
   const use = button("Use suggestions", useSuggestions);
+  use.dataset.consentSuggestions = "";
   const buttons = reject ? [use] : [button("Reject all", rejectAll), use];
   if (reject) {
     const looks = getComputedStyle(reject);

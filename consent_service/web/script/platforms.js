@@ -1,5 +1,6 @@
 // Each platform names the dialogs that take a panel, with their `reject` button if it is sure to
-// stay in view. Once one is open, `connect` gives:
+// stay in view, and in `buttons` those whose method their outcome does not tell.
+// Once a dialog is open, `connect` gives:
 //   read()      {switch: boolean} for the optional switches that the person can see
 //   write(on)   saves exactly the switches in the set `on`, as the platform's Save button would
 // `connect` calls `saved` after each save that may be the person's.
@@ -10,6 +11,8 @@ const klaro = {
     { dialog: ".cookie-notice", before: ".cn-ok", reject: ".cn-decline" },
     { dialog: ".cm-klaro", before: ".cm-body > *" },
   ],
+  // The notice's OK takes the site's defaults, which may leave some off.
+  buttons: { accept_all: ".cm-btn-accept-all, .cn-ok .cm-btn-success", custom: ".cm-btn-accept" },
   library: () => window.klaro,
   connect(library, saved) {
     let config;
@@ -36,6 +39,7 @@ const cookieconsent = {
     { dialog: "#cc-main .cm", inside: ".cm__texts", reject: "[data-role=necessary]", margin: "0 1.3rem" },
     { dialog: "#cc-main .pm", before: ".pm__body > *", reject: "[data-role=necessary]" },
   ],
+  buttons: { custom: "[data-role=save]" },
   library: () => window.CookieConsent,
   connect(library, saved) {
     // onChange fires neither for the first choice nor for one that is confirmed as it stood.
@@ -101,6 +105,7 @@ const c15t = {
       reject: "[data-consent-reject]",
     },
   ],
+  buttons: { custom: part("widget-footer-save-button") },
   library: () => window.c15tStore,
   connect(store, saved) {
     // onConsentSet also fires for defaults, and onConsentChanged not for a first refusal.

@@ -1,0 +1,128 @@
+"""The advice as it is served to new people, with its thresholds and rules, beside the bare model.
+
+Each decision of `firm.csv` is a setting, and a person's site holds those that they decided. They
+answer the service's questions one at a time, and are scored on the rest. The shipped starter has
+seen these people, so each fold builds its own from the other folds, and a tenant's model on that.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+import click
+import numpy as np
+import pandas as pd
+
+from consent_service.clock import now
+from consent_service.domain.advice import advise
+from consent_service.domain.facts import FACTS
+from consent_service.domain.history import past_choices
+from consent_service.domain.person import Choice, Person
+from consent_service.domain.placement import place
+from consent_service.domain.questions import next_questions
+from consent_service.domain.settings import Setting
+from consent_service.domain.sheet import prepare_sheet
+from consent_service.domain.site import Site
+from consent_service.domain.situation import Situation, situation_of
+from consent_service.domain.terms import PolicyReader, Terms
+from consent_service.services.embedding import embed
+from recommender import Model
+from recommender.decisions import Decisions
+from recommender.evaluation.metrics import quality
+from recommender.training import train
+from recommender.training.starter import starter_from
+
+_SITE = "assistant"
+_COUNTS = (0, 3, 5)
+_SETTING = ["purpose", "purpose_category", "recipient", "data_field"]
+
+# Questions answered, who advises, whether it advised to allow, and whether the person allowed.
+Outcome = tuple[int, str, bool, bool]
+
+
+@cache
+def _terms(purpose: str, topic: str, recipient: str, data_field: str) -> Terms:
+    """People asked for each task themselves, which makes it functional. There is no policy."""
+    recipient = "first_party" if recipient == "The assistant itself" else recipient
+    name = str(_terms.cache_info().misses)
+    setting = Setting(name, purpose, "functional", (data_field,), recipient, topic, confirmed=True)
+    return PolicyReader(None).terms(setting, place(setting))
+
+
+def _terms_of(table: pd.DataFrame) -> list[Terms]:
+    return [_terms(*row) for row in table[_SETTING].itertuples(index=False)]
+
+
+def fold_models(seen: pd.DataFrame, people: pd.DataFrame) -> dict[str, Model]:
+    typical = {name: fact.typical for name, fact in FACTS.items()}
+    starter = starter_from(seen, people, embed, typical)
+    items = (terms.items(_SITE)[0] for terms in _terms_of(seen))
+    rows = Decisions.of(zip(seen["subject"], items, seen["decision"] == "allow", strict=True))
+    return {"tenant's model": train(rows, embed, start=starter), "starter": starter}
+
+
+def visit(
+    model: Model, own: pd.DataFrame, majority: Mapping[str, bool], at_random: bool = False
+) -> Iterator[Outcome]:
+    terms = {its.setting.id: its for its in _terms_of(own)}
+    truth = dict(zip(terms, own["decision"], strict=True))
+    site = Site("", _SITE, "", _SITE, tuple(its.setting for its in terms.values()))
+    sheet = prepare_sheet(_SITE, terms, model, embed)
+    choices: dict[str, Choice] = {}
+    chance = random.Random(own["subject"].iloc[0])
+
+    def situation() -> Situation:
+        history = past_choices(site, choices, Person().preferences, lambda *_: terms)
+        return situation_of(site, Person(), history, lambda _: sheet)
+
+    for answered in range(max(_COUNTS) + 1):
+        for item in advise(situation()) if answered in _COUNTS else ():
+            if item.setting not in choices:
+                advised = {
+                    "as served": item.decision == "allow",
+                    "thresholds alone": item.probability >= terms[item.setting].threshold(0),
+                    "bare model": item.probability >= 0.5,
+                    "setting's majority": majority.get(item.setting, True),
+                    "always allow": True,
+                }
+                allowed = truth[item.setting] == "allow"
+                yield from ((answered, name, said, allowed) for name, said in advised.items())
+        left = [its.setting for setting, its in terms.items() if setting not in choices]
+        asked = (
+            chance.sample(left, 1) if at_random else next_questions(situation(), 1, ()).questions
+        )
+        choices |= {s.id: Choice(now(), truth[s.id], method="custom") for s in asked}
+
+
+@click.command()
+@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
+def main(data: Path) -> None:
+    study = data / "decisions/agent-permissions"
+    table, people = pd.read_csv(study / "firm.csv"), pd.read_csv(study / "people.csv")
+    found: dict[tuple[str, str, int], list[tuple[bool, bool]]] = defaultdict(list)
+    for fold, hidden in table.groupby("fold_person"):
+        seen = table[table["fold_person"] != fold]
+        settings = [terms.setting.id for terms in _terms_of(seen)]
+        majority = ((seen["decision"] == "allow").groupby(settings).mean() >= 0.5).to_dict()
+        models = fold_models(seen, people)
+        ways = {name: (model, False) for name, model in models.items()}
+        ways["random questions"] = (models["tenant's model"], True)
+        for way, (model, at_random) in ways.items():
+            for _, own in hidden.groupby("subject"):
+                for answered, adviser, said, allowed in visit(model, own, majority, at_random):
+                    found[way, adviser, answered].append((said, allowed))
+
+    click.echo(f"Accuracy / false-allow rate after {', '.join(map(str, _COUNTS))} questions")
+    for way, adviser in dict.fromkeys(key[:2] for key in found):
+        outcomes = (np.array(found[way, adviser, count]).T for count in _COUNTS)
+        figures = (quality(allowed, said.astype(float)) for said, allowed in outcomes)
+        cells = (f"{each.accuracy:.3f} / {each.false_allow_rate:.3f}" for each in figures)
+        click.echo(f"{way:18}{adviser:20}{'   '.join(cells)}")
+    risky = np.mean([bool(terms.placement.risks) for terms in _terms_of(table)])
+    click.echo(f"Decisions on a risky setting: {risky:.0%}")
+
+
+if __name__ == "__main__":
+    main()
