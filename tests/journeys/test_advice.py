@@ -1,3 +1,4 @@
+import csv
 from datetime import timedelta
 from urllib.parse import quote
 
@@ -14,7 +15,7 @@ OPEN = dict.fromkeys(WARY, 1)
 
 
 def choose(api, subject, site="shop", headers=None, **body):
-    flags = {name: body.pop(name) for name in ("advice_shown", "child") if name in body}
+    flags = {name: body.pop(name) for name in ("advice_shown", "child", "method") if name in body}
     body = {"subject": subject, "choices": body, **flags}
     return api.ok("POST", f"/v1/sites/{site}/decisions", body, headers=headers)
 
@@ -142,6 +143,37 @@ def test_accepted_advice_teaches_less_than_an_own_choice(shop):
 
     choose(shop, "decider", advice_shown=True, **same)
     assert held(shop, "decider")["ads"]["independent"]
+
+
+def test_the_method_is_stored_as_given_or_inferred_and_exported(shop):
+    optional = [one["id"] for one in SHOP["settings"][1:]]
+    yes, no = dict.fromkeys(optional, "allow"), dict.fromkeys(optional, "deny")
+    choose(shop, "accept_all", **yes)
+    choose(shop, "reject_all", advice_shown=True, method="reject_all", **no)
+    choose(shop, "custom", method="custom", **yes)
+    choose(shop, "suggestions", method="suggestions", ads="deny")
+    export = shop.get("/v1/sites/shop/decisions/export").text
+    rows = list(csv.DictReader(export.lstrip("\ufeff").splitlines()))
+    assert len(rows) == 19 and all(row["method"] == row["subject"] for row in rows)
+    assert held(shop, "reject_all")["ads"]["independent"]
+    assert not held(shop, "suggestions")["ads"]["independent"]
+
+    shop.ok("PUT", "/v1/sites/other", SHOP)
+    assert shop.advice(subject="accept_all")["ads"]["decision"] == "allow"
+    assert "ads" not in allowed(shop.advice("other", subject="accept_all"))
+    assert "ads" in allowed(shop.advice("other", subject="custom"))
+
+    body = {"subject": "ann", "choices": yes, "method": "everything"}
+    assert shop.post("/v1/sites/shop/decisions", json=body).status_code == 422
+
+
+def test_a_logs_own_method_is_read_and_another_word_is_not(shop):
+    log = "subject,language,statistics,picks,Method\nann,1,1,1,Custom\nbob,1,1,1,explicit"
+    shop.ok("POST", "/v1/sites/shop/decisions/import", data=log)
+    assert [held(shop, who)["picks"]["method"] for who in ("ann", "bob")] == [
+        "custom",
+        "accept_all",
+    ]
 
 
 def test_a_repeated_request_undoes_neither_a_later_choice_nor_an_erasure(shop):

@@ -43,14 +43,15 @@ def test_from_the_first_question_to_a_worse_policy(shop, page):
     publish(shop, KIND_POLICY)
     with self_contained(page, shop.url):
         page.goto(link(shop))
-        assert page.locator(":checked").count() == 0
         assert_accessible_everywhere(page)
-        page.get_by_label("Never sell my data").check()
+        while "Would you allow this?" in text_of(page):
+            press(page, "Skip")
+        assert page.locator(":checked").count() == 0
+        assert page.get_by_label("Never sell my data").count() == 0  # the policy promises it
+        assert_accessible_everywhere(page)
         page.get_by_label("What I would most likely choose").check()
         press(page, "Save and continue")
-        assert_accessible_everywhere(page)
-        press(page, "Skip")
-        follow(page, "Go straight to the settings")
+        assert "Not sold" in page.locator(".facts").first.inner_text()
         assert page.locator(".setting", has_text="We suggest").count() == len(OPTIONAL)
         assert_accessible_everywhere(page)
         assert not choices(shop)
@@ -78,7 +79,6 @@ def test_from_the_first_question_to_a_worse_policy(shop, page):
 def test_onboarding_answers_guide_and_consent_to_nothing(shop, plain_page):
     page, asked = plain_page, set()
     page.goto(link(shop))
-    follow(page, "Skip")
     for answer in ("Skip", "Yes", "No"):
         asked.add(page.locator("h2").inner_text())
         press(page, answer)
@@ -86,18 +86,41 @@ def test_onboarding_answers_guide_and_consent_to_nothing(shop, plain_page):
     assert len(asked) == 3
     assert [s["decision"] for s in held["responses"]["onboarding"]["stated"]] == ["allow", "deny"]
     assert held["choices"] == {}
+    follow(page, "Settings")
     assert "Your privacy choices" in text_of(page)
     assert page.locator(":checked").count() == 0
+
+
+def test_an_answer_is_followed_and_can_be_changed_or_withdrawn(shop, page):
+    def picks():
+        return shop.advice(subject="ann")["picks"]
+
+    scenarios = {"picks": "allow", "statistics": "deny"}
+    shop.ok("POST", "/v1/sites/shop/onboarding", {"subject": "ann", "scenarios": scenarios})
+    assert picks()["decision"] == "allow"
+    page.goto(link(shop))
+    follow(page, "Your answers")
+    assert_accessible_everywhere(page)
+    assert (
+        page.get_by_role("radiogroup", name="Recommend products").get_by_label("Yes").is_checked()
+    )
+    pick(page, "Recommend products", "No")
+    press(page, "Save my answers")
+    assert picks()["reasons"][0] == "You said no to this before."
+    with page.expect_navigation():
+        page.locator(".setting", has_text="Recommend products").get_by_text("Withdraw").click()
+    held = shop.ok("GET", "/v1/subjects/ann")["responses"]["onboarding"]["stated"]
+    assert [each["setting"]["id"] for each in held] == ["statistics"]
 
 
 def test_limits_are_shown_as_held_and_can_be_dropped(shop, plain_page):
     path = "/v1/subjects/ann/preferences"
     shop.ok("PUT", path, {"limits": ["never_sold", "no_ai_training"], "caution": 0.3})
     plain_page.goto(link(shop))
-    follow(plain_page, "Questions")
+    follow(plain_page, "Your answers")
     assert plain_page.get_by_label("Never sell my data").is_checked()
     plain_page.get_by_label("Never sell my data").uncheck()
-    press(plain_page, "Save and continue")
+    press(plain_page, "Save my answers")
     held = shop.ok("GET", "/v1/subjects/ann")["preferences"]
     assert (held["limits"], held["caution"]) == (["no_ai_training"], 0.3)
 
@@ -115,6 +138,7 @@ def test_use_suggestions_saves_what_it_listed_and_keeps_own_picks(shop, plain_pa
     suggested = {name: advice[name]["decision"] for name in OPTIONAL}
     assert decisions(shop) == suggested | {allowed[0]["id"]: "deny"}
     assert all(choice["advice_shown"] for choice in choices(shop).values())
+    assert {choice["method"] for choice in choices(shop).values()} == {"suggestions"}
     assert [name for name, c in choices(shop).items() if c["independent"]] == [allowed[0]["id"]]
 
 
@@ -127,6 +151,7 @@ def test_reject_all_looks_like_use_suggestions_and_refuses_everything(shop, page
     pick(page, "Show you ads", "Allow")
     press(page, "Reject all")
     assert decisions(shop) == dict.fromkeys(OPTIONAL, "deny")
+    assert {choice["method"] for choice in choices(shop).values()} == {"reject_all"}
 
 
 def test_the_keyboard_alone_saves_one_choice_and_no_suggestion(shop, page):

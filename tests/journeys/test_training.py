@@ -14,6 +14,7 @@ from consent_service.storage.jobs import Jobs
 from consent_service.storage.models import Models, Weights
 from consent_service.storage.subjects import Subjects
 from tests.support.service import eventually
+from tests.support.shop import SHOP, setting
 from tests.support.website import Website
 
 # Unlike the starter's people, these want recommendations and refuse to be remembered.
@@ -23,7 +24,9 @@ RATES = {"language": 0.1, "stores": 0.2, "statistics": 0.9, "picks": 0.95, "ads"
 def visitors(api, numbers, rates=RATES, independent=True):
     def choices(rng):
         return {
-            setting: Choice(now(), "allow" if rng.random() < rate else "deny", independent)
+            setting: Choice(
+                now(), "allow" if rng.random() < rate else "deny", independent, method="custom"
+            )
             for setting, rate in rates.items()
         }
 
@@ -135,5 +138,45 @@ def test_only_willing_peoples_own_choices_train(shop):
     assert set(rows.seen.subjects).isdisjoint(rows.held_out.subjects)
     subjects = [subject for subject, _, _ in [*rows.seen, *rows.held_out]]
     assert {"p1", "p2"}.isdisjoint(subjects) and subjects.count("p3") == len(RATES)
+    assert rows.choices_seen == len(rows.seen)
     assert 0 < sum(len(subject) == 4 for subject in subjects) < 0.2 * 40 * len(RATES)
     assert all(len(subject) < 4 for subject in rows.held_out.subjects)
+
+
+def test_a_log_full_of_accept_all_opens_nothing_for_strangers(shop):
+    voice = setting("voice", "Search by voice", "functional", ["microphone recordings"])
+    shop.ok("PUT", "/v1/sites/app", {"name": "App", "settings": [voice]})
+    wide = SHOP["settings"][4] | {"data_fields": ["purchase history", "pages visited"]}
+    shop.ok(
+        "PUT",
+        "/v1/sites/shop",
+        SHOP | {"settings": [*SHOP["settings"][:4], wide, *SHOP["settings"][5:]]},
+    )
+    rates = {
+        "language": 0.3,
+        "stores": 0.2,
+        "statistics": 0.3,
+        "picks": 0.3,
+        "newsletter": 0.1,
+        "ads": 0.1,
+    }
+    rng, lines = random.Random(0), [f"subject,at,{','.join(rates)}"]
+    for number in range(600):
+        said = (number % 20 < 11 or rng.random() < rate for rate in rates.values())
+        lines.append(f"p{number},2026-01-01,{','.join(map(str, said))}")
+    shop.ok("POST", "/v1/sites/shop/decisions/import", data="\n".join(lines))
+    assert shop.ok("GET", "/v1/subjects/p0")["choices"]["shop"]["ads"]["method"] == "accept_all"
+
+    before = shop.advice("app")["voice"]
+    version = train(shop)["version"]
+    eventually(
+        lambda: served(shop) == version and shop.advice()["statistics"]["decision"] == "deny"
+    )
+    advice = shop.advice()
+    assert max(advice[name]["probability"] for name in rates) < 0.5
+    assert advice["statistics"]["reasons"][0].startswith("People who choose")
+    after = shop.advice("app")["voice"]
+    assert after["probability"] == pytest.approx(before["probability"], abs=0.02)
+
+    (candidate,) = shop.ok("GET", "/v1/models")["candidates"]
+    assert candidate["decisions"] == candidate["people"] * len(rates)

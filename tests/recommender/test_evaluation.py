@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -55,3 +57,14 @@ def test_a_candidate_wins_only_by_being_better_on_enough_people(fitted):
     assert not wins(starter, own)
     assert not wins(own, own)
     assert not wins(own, starter, FEWEST_PEOPLE - 1)
+
+
+def test_a_better_fit_does_not_win_by_allowing_more_refusals(fitted):
+    own = fitted.model_
+    mean = own.population.mean - 20 * np.eye(len(own.orders))[0]
+    refusing = replace(own, population=replace(own.population, mean=mean))
+    outcome = contest(own, refusing, DECISIONS, embed, {})
+    assert outcome.fits_better and not outcome.won
+    baseline = outcome.always_allow
+    assert (baseline.accuracy, baseline.false_allow_rate) == (DECISIONS.allowed.mean(), 1)
+    assert baseline.calibration_error == pytest.approx(1 - baseline.accuracy)

@@ -1,23 +1,27 @@
 """The rules' invariants, with the starter model, over generated people and policies."""
 
+import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from consent_service.domain.advice import advise
-from consent_service.domain.facts import Fact
+from consent_service.domain.facts import FACTS, Fact
 from consent_service.domain.history import past_choices
 from consent_service.domain.person import Choice, Person, Preferences, Response, StatedPreference
 from consent_service.domain.personal_limits import FACT_LIMITS
 from consent_service.domain.placement import place
+from consent_service.domain.questions import next_questions, worth_asking
 from consent_service.domain.settings import Setting
 from consent_service.domain.sheet import prepare_sheet
 from consent_service.domain.site import Site
 from consent_service.domain.situation import situation_of
 from consent_service.domain.terms import Terms
 from consent_service.services.embedding import embed
-from recommender import FACTS, Model
+from recommender import Model
 from tests.support.shop import SHOP
 
 SETTINGS = (
@@ -38,11 +42,21 @@ choices = st.builds(
     st.sampled_from(["allow", "deny"]),
     st.booleans(),
     revision=st.sampled_from([1, 2]),
+    method=st.sampled_from([None, "custom", "custom", "accept_all", "reject_all", "suggestions"]),
+)
+scenarios = st.builds(
+    StatedPreference, st.sampled_from(SETTINGS[1:]), st.sampled_from(["allow", "deny"])
 )
 people = st.builds(
     Person,
     choices=st.dictionaries(st.sampled_from(IDS), choices).map(lambda made: {"shop": made}),
-    responses=st.floats(0, 1).map(lambda x: {"survey": Response(START, {}, {"concern": x})}),
+    responses=st.builds(
+        lambda concern, stated: {
+            "survey": Response(START, {}, {"concern": concern}, tuple(stated))
+        },
+        st.floats(0, 1),
+        st.lists(scenarios, max_size=2),
+    ),
     preferences=st.builds(
         Preferences,
         st.dictionaries(st.sampled_from(list(FACT_LIMITS)), times, max_size=1),
@@ -51,23 +65,64 @@ people = st.builds(
 )
 
 
-def advice(person, earlier, current, **signals):
-    """By setting, under the policy `current`, which is revision 2."""
+def fact_at(name, level):
+    values = list(FACTS[name].labels)
+    if name == "retention":
+        values = ["indefinite", "limited"]
+    elif name in ("deletion", "notice"):
+        values.reverse()
+    return Fact(values[0 if level > 0 else -1] if level else None, level)
 
-    def terms(policy):
-        facts = {name: {fact: Fact(policy[name, fact]) for fact in FACTS} for name in FIELDS}
-        return {
-            s.id: Terms(s, place(s), {name: facts[name] for name in s.data_fields}, None, {})
-            for s in SETTINGS
-        }
 
-    site = Site("tenant", "shop", "stamp", "Shop", SETTINGS, revision=2)
-    revisions = {1: terms(earlier), 2: terms(current)}
-    made = person.choices.get("shop", {})
-    history = past_choices(site, made, person.preferences, lambda _, number: revisions[number])
-    sheet = prepare_sheet("shop", revisions[2], Model.starter(), embed)
-    given_advice = advise(situation_of(site, person, history, lambda _: sheet, **signals))
-    return {item.setting: item for item in given_advice}
+def terms_of(settings, policy):
+    def facts(data_field):
+        return {fact: fact_at(fact, policy.get((data_field, fact), 0)) for fact in FACTS}
+
+    return {s.id: Terms(s, place(s), {f: facts(f) for f in s.data_fields}) for s in settings}
+
+
+def situation(person, earlier=SILENT, current=SILENT, settings=SETTINGS, **signals):
+    """On the site "shop" under the policy `current`, which is revision 2; "other" is silent."""
+    shop = Site("tenant", "shop", "stamp", "Shop", settings, revision=2)
+    other = Site("tenant", "other", "stamp", "Other", SETTINGS, revision=2)
+
+    def terms_under(site, revision):
+        policy = SILENT if site is other else earlier if revision == 1 else current
+        return terms_of(site.settings, policy)
+
+    def sheet_of(source):
+        terms = terms_under(source, 2) if source in (shop, other) else terms_of([source], SILENT)
+        return prepare_sheet(source.id, terms, Model.starter(), embed)
+
+    history = [
+        past
+        for site in (other, shop)
+        for past in past_choices(
+            site, person.choices.get(site.id, {}), person.preferences, terms_under
+        )
+    ]
+    return situation_of(shop, person, history, sheet_of, **signals)
+
+
+def advice(*arguments, **named):
+    return {item.setting: item for item in advise(situation(*arguments, **named))}
+
+
+def answered(at=START, concern=None, **decisions):
+    stated = tuple(StatedPreference(SETTINGS[IDS.index(s)], said) for s, said in decisions.items())
+    scores = {} if concern is None else {"concern": concern}
+    return Person(responses={"onboarding": Response(at, {}, scores, stated)})
+
+
+def elsewhere(method="custom", independent=True, **decisions):
+    made = {
+        s: Choice(START, d, independent, revision=2, method=method) for s, d in decisions.items()
+    }
+    return Person(choices={"other": made})
+
+
+def saying(**levels):
+    return SILENT | {(name, fact): level for name in FIELDS for fact, level in levels.items()}
 
 
 def allowed(given_advice):
@@ -86,7 +141,7 @@ def test_the_first_rule_that_applies_decides(person, earlier, policy, gpc, child
     for name, item in advice(person, earlier, policy, gpc=gpc, child=child).items():
         choice = person.choices["shop"].get(name)
         fields = SETTINGS[IDS.index(name)].data_fields
-        assert item.reasons
+        assert item.reasons[0].count(".") == 1 and len(item.reasons[0].split()) <= 40
         if name == "basket":
             assert (item.source, item.decision) == ("necessary", "allow")
         elif child or (gpc and name in ("ads", "newsletter", "offers")):
@@ -95,7 +150,9 @@ def test_the_first_rule_that_applies_decides(person, earlier, policy, gpc, child
             assert (item.source, item.decision) == ("choice", "deny")
         elif item.source == "choice":
             chosen_under = earlier if choice.revision == 1 else policy
-            assert all(policy[f, fact] <= chosen_under[f, fact] for f in fields for fact in FACTS)
+            placement = place(SETTINGS[IDS.index(name)])
+            facts = [fact for fact in FACTS if not FACTS[fact].is_declared(placement)]
+            assert all(policy[f, fact] <= chosen_under[f, fact] for f in fields for fact in facts)
         else:
             assert item.review == (choice is not None)
             limited = [FACT_LIMITS[limit] for limit in person.preferences.limits]
@@ -108,16 +165,159 @@ def test_the_first_rule_that_applies_decides(person, earlier, policy, gpc, child
 def test_risky_settings_are_never_allowed_on_other_peoples_data_alone(person, policy):
     risky = {"ads", "newsletter", "offers", "stores"}
     own = {name: c for name, c in person.choices["shop"].items() if name not in risky}
-    innocent = Person(choices={"shop": own}, responses=person.responses)
+    survey = replace(person.responses["survey"], stated=())
+    innocent = Person(choices={"shop": own}, responses={"survey": survey})
     assert not allowed(advice(innocent, policy, policy)) & risky
 
 
-def test_a_persons_own_allows_open_the_like_but_accepted_advice_does_not():
-    def after(independent):
-        made = dict.fromkeys(set(IDS) - {"offers"}, Choice(START, "allow", independent, revision=2))
-        return advice(Person(choices={"shop": made}), SILENT, SILENT)["offers"].decision
+@pytest.mark.parametrize(
+    ("method", "independent", "opens"),
+    [
+        ("custom", True, True),
+        ("suggestions", False, False),
+        ("accept_all", True, False),
+        (None, True, False),
+    ],
+)
+def test_only_a_deliberate_allow_opens_a_risky_setting_elsewhere(method, independent, opens):
+    person = elsewhere(method, independent, **dict.fromkeys(IDS[1:], "allow"))
+    risky = {"ads", "newsletter", "offers", "stores"}
+    assert allowed(advice(person)) & risky == (risky if opens else set())
 
-    assert (after(independent=True), after(independent=False)) == ("allow", "deny")
+
+def test_accept_all_is_weaker_evidence_than_the_same_choices_one_by_one():
+    yes = dict.fromkeys(IDS[1:], "allow")
+    people = (Person(), elsewhere("accept_all", **yes), elsewhere("custom", **yes))
+    stranger, at_once, one_by_one = (advice(person)["picks"].probability for person in people)
+    assert 0 < at_once - stranger < (one_by_one - stranger) / 2
+
+
+@pytest.mark.parametrize(("method", "holds"), [("reject_all", True), ("suggestions", False)])
+def test_a_refusal_that_echoed_the_advice_holds_elsewhere_only_from_reject_all(method, holds):
+    item = advice(elsewhere(method, independent=False, statistics="deny"))["statistics"]
+    assert (item.reasons[0] == "You said no to this before.") == holds
+
+
+@pytest.mark.parametrize("person_who", [answered, elsewhere])
+@pytest.mark.parametrize("setting", IDS[1:])
+def test_a_persons_own_yes_is_what_we_suggest(person_who, setting):
+    others = dict.fromkeys(set(IDS[1:]) - {setting}, "deny")
+    person = replace(person_who(**others, **{setting: "allow"}), preferences=Preferences(caution=1))
+    item = advice(person, current=saying(notice=1))[setting]
+    assert (item.decision, item.reasons[0]) == ("allow", "You said yes to this before.")
+
+
+def test_a_bad_fact_or_a_limit_speaks_against_a_yes_and_the_reason_says_so():
+    person = answered(statistics="allow")
+    item = advice(person, current=saying(sold=1))["statistics"]
+    assert item.decision == "deny"
+    assert item.reasons[:2] == (
+        "You said yes to this before, but here the data may be sold.",
+        "May be sold.",
+    )
+    limited = replace(person, preferences=Preferences({"never_sold": START}))
+    item = advice(limited)["statistics"]
+    assert item.decision == "deny" and "Never sell my data" in item.reasons[0]
+
+
+@pytest.mark.parametrize(("stated", "chosen"), [("allow", "deny"), ("deny", "allow")])
+def test_of_a_question_and_a_choice_the_later_counts(stated, chosen):
+    def after(days):
+        responses = answered(START + timedelta(days=days), picks=stated).responses
+        return advice(replace(elsewhere(picks=chosen), responses=responses))["picks"].decision
+
+    assert (after(-1), after(1)) == (chosen, stated)
+
+
+def test_a_stranger_gets_the_same_advice_in_english_german_and_french():
+    def in_words(*wording):
+        names = ("preferences", "statistics", "advertising", "newsletter", "location")
+        categories = ("functional", "analytics", "advertising", "advertising", "personalization")
+        site = tuple(
+            Setting(name, text.split("|")[0], category, (text.split("|")[1],))
+            for name, category, text in zip(names, categories, wording, strict=True)
+        )
+        return advice(Person(), settings=site)
+
+    english = in_words(
+        *("Remember your language|cookies", "Count visits|pages visited"),
+        *("Show you ads|cookies", "Send you our newsletter|email address"),
+        "Show what is near you|precise location",
+    )
+    german = in_words(
+        *("Ihre Sprache speichern|Cookies", "Besuche zählen|besuchte Seiten"),
+        *("Werbung anzeigen|Cookies", "Unseren Newsletter senden|E-Mail-Adresse"),
+        "Zeigen, was in Ihrer Nähe ist|genauer Standort",
+    )
+    french = in_words(
+        *("Mémoriser votre langue|cookies", "Compter les visites|pages consultées"),
+        *("Afficher des publicités|cookies", "Envoyer notre newsletter|adresse e-mail"),
+        "Montrer ce qui est près de vous|position exacte",
+    )
+    assert allowed(english) == {"preferences", "statistics"}
+    assert english == german == french
+    measured = {"preferences": 0.83, "statistics": 0.60, "advertising": 0.07}
+    assert {name: english[name].probability for name in measured} == pytest.approx(
+        measured, abs=0.04
+    )
+
+
+@pytest.mark.parametrize("policy", [SILENT, saying(sold=-1, shared=-1, deletion=-1, notice=-1)])
+def test_concern_changes_a_decision(policy):
+    calm, wary = (advice(answered(concern=level), current=policy) for level in (1 / 6, 1))
+    assert allowed(calm) - allowed(wary) >= {"statistics", "picks"}
+    assert wary["statistics"].reasons[0].startswith("Your answers about privacy")
+
+
+@given(people, policies)
+def test_a_reason_contradicts_neither_the_person_nor_the_decision(person, policy):
+    said = {c.decision for c in person.choices["shop"].values()}
+    said |= {each.decision for each in person.responses["survey"].stated}
+    for item in advice(person, policy, policy).values():
+        reason = item.reasons[0]
+        assert "People" not in reason  # the starter has seen nobody choose on these
+        if item.source == "model" and not item.review and ", but" not in reason:
+            for words, decision in (("said yes|allowing", "allow"), ("said no|refusing", "deny")):
+                if re.search(words, reason):
+                    assert item.decision == decision
+                    assert decision in said or "about privacy" in reason
+
+
+def test_mixed_answers_are_not_told_as_a_yes_or_a_no():
+    third = Setting("third", "Measure how fast pages load", "analytics", ("pages visited",))
+    second = replace(third, id="second", purpose="Count how often pages are read")
+    first = SETTINGS[IDS.index("statistics")]
+
+    def reason(*decisions):
+        made = {
+            s.id: Choice(START, d, method="custom")
+            for s, d in zip((first, second), decisions, strict=True)
+        }
+        return advice(Person(choices={"shop": made}), settings=(first, second, third))[
+            "third"
+        ].reasons[0]
+
+    assert reason("deny", "deny") == "You said no to a similar setting before."
+    assert "You said" not in reason("allow", "deny")
+
+
+def test_onboarding_skips_what_is_answered_or_settled():
+    def asked(person, policy=SILENT):
+        found = next_questions(situation(person, current=policy), 20, (), only_unsettled=True)
+        return {setting.id for setting in found.questions}
+
+    assert asked(Person()) >= {"statistics", "picks", "stores"}
+    assert "ads" not in asked(Person())
+    assert "statistics" not in asked(answered(statistics="allow"))
+    assert "statistics" not in asked(Person(), saying(sold=1))
+
+
+def test_only_limits_that_would_change_a_suggestion_are_worth_asking():
+    offered = ["never_sold", "can_delete"]
+    worth = worth_asking(situation(Person(), current=saying(sold=-1)), offered)
+    assert (worth.limits, worth.caution, worth.concern) == (["can_delete"], True, True)
+    worth = worth_asking(situation(answered(**dict.fromkeys(IDS[1:], "deny"))), offered)
+    assert (worth.limits, worth.caution, worth.concern) == ([], False, False)
 
 
 @given(st.sampled_from(SETTINGS[1:]), policies)
@@ -139,5 +339,5 @@ def test_more_caution_never_allows_more(person, policy, caution):
 
 def test_silence_is_worded_as_not_stated():
     for item in advice(Person(), SILENT, SILENT).values():
-        assert item.reasons[-1].startswith("Not stated in the policy: whether it is sold")
+        assert item.reasons[-1].startswith("Not stated: whether it is sold")
         assert item.evidence == ()

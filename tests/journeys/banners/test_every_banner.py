@@ -81,6 +81,7 @@ def test_suggestions_are_shown_and_saved_only_on_a_click(site, page, banner):
     sent = reported.value.request.post_data_json
     assert reported.value.ok
     assert (sent["choices"], sent["advice_shown"]) == (banner.earlier, True)
+    assert sent["method"] == "suggestions"
 
 
 def test_a_first_refusal_is_learnt(site, page, banner):
@@ -92,6 +93,15 @@ def test_a_first_refusal_is_learnt(site, page, banner):
     assert {name: choice["decision"] for name, choice in held.items()} == dict.fromkeys(
         banner.earlier, "deny"
     )
+    assert {choice["method"] for choice in held.values()} == {"reject_all"}
+
+
+def test_accept_all_is_reported_as_that(site, page, banner):
+    site.prepare(banner.name).open()
+    page.get_by_role("button", name="Use suggestions").wait_for()
+    with page.expect_response("**/decisions") as reported:
+        page.get_by_role("button", name=re.compile("accept all|that's ok", re.I)).first.click()
+    assert reported.value.request.post_data_json["method"] == "accept_all"
 
 
 def test_the_banner_works_while_the_service_hangs(site, page, banner):
