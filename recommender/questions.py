@@ -50,10 +50,12 @@ def choose(
         if (held := lacking.any(axis=1)).any():
             # A row that is held back counts as a no, until a yes to all that it lacks frees it.
             frees = (1 - lacking) @ lacking.T == 0
-            explained = np.where(
-                held, frees * (explained + chances[:, None] * chances**2), explained
-            )
-        best = np.argmax(np.where(askable, explained.sum(axis=1) - explained.diagonal(), -np.inf))
+            after_yes = np.clip(chances + answers / chances[:, None], 0, 1)
+            explained = np.where(held, frees * chances[:, None] * after_yes**2, explained)
+        gains = explained.sum(axis=1) - explained.diagonal()
+        if needs is not None:  # these rows are advised on, so an answer also puts its own right
+            gains += own
+        best = np.argmax(np.where(askable, gains, -np.inf))
         indices.append(int(pool[best]))
         askable[best] = False
         answers = answers - np.outer(answers[best], answers[best]) / own[best]

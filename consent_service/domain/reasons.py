@@ -111,10 +111,11 @@ class ModelReasons:
 
     def to_refuse(self, terms: Terms, estimate: Estimate, unmet_risks: frozenset[str]) -> str:
         likely = estimate.probability >= 0.5
-        if not likely and (personal := self._of_person(terms, estimate, False)):
-            return personal
-        if unmet_risks:
+        personal = None if likely else self._of_person(terms, estimate, False)
+        if unmet_risks and personal != _SIMILAR_SETTING[False]:
             return _of_risks(unmet_risks)
+        if personal:
+            return personal
         ruled_out = terms.setting.id in self._sheet.ruled_out_by_policy
         if not ruled_out and estimate.probability >= terms.threshold(caution=0):
             return _CAUTION

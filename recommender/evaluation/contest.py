@@ -14,6 +14,7 @@ from recommender.traits import Scores
 
 FEWEST_PEOPLE = 10
 _STANDARD_ERRORS = 2
+_LEAST_GAIN = 0.005  # two nearly equal models can differ very consistently
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def contest(
     gains = log_losses(allowed, old) - log_losses(allowed, new)
     gains = np.bincount(subject, gains) / np.bincount(subject)
     fits_better = len(gains) >= FEWEST_PEOPLE and (
-        gains.mean() > _STANDARD_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains))
+        gains.mean() > max(_STANDARD_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains)), _LEAST_GAIN)
     )
     more_wrong = ((new >= 0.5).astype(int) - (old >= 0.5)) * ~allowed
     return Contest(

@@ -143,7 +143,8 @@ def test_only_willing_peoples_own_choices_train(shop):
     assert all(len(subject) < 4 for subject in rows.held_out.subjects)
 
 
-def test_a_log_full_of_accept_all_opens_nothing_for_strangers(shop):
+def test_a_log_full_of_accept_all_opens_nothing_for_strangers(api):
+    shop = api
     voice = setting("voice", "Search by voice", "functional", ["microphone recordings"])
     shop.ok("PUT", "/v1/sites/app", {"name": "App", "settings": [voice]})
     wide = SHOP["settings"][4] | {"data_fields": ["purchase history", "pages visited"]}
@@ -174,7 +175,7 @@ def test_a_log_full_of_accept_all_opens_nothing_for_strangers(shop):
     )
     advice = shop.advice()
     assert max(advice[name]["probability"] for name in rates) < 0.5
-    assert advice["statistics"]["reasons"][0].startswith("People who choose")
+    assert not any("People" in item["reasons"][0] for item in shop.advice("app").values())
     after = shop.advice("app")["voice"]
     assert after["probability"] == pytest.approx(before["probability"], abs=0.02)
 

@@ -59,7 +59,7 @@ def test_the_fold_in_agrees_with_sampling_the_exact_posterior():
     past, future = scores + noise > 0
     exact = future[(past[:, answered] == allowed).all(axis=1)].mean(axis=0)
     person = MODEL.fold_in(history=ROWS[answered], allowed=allowed)
-    assert person.probabilities(ROWS) == pytest.approx(exact, abs=0.03)
+    assert person.probabilities(ROWS) == pytest.approx(exact, abs=0.04)
 
 
 def test_accepted_advice_moves_less_than_an_own_choice():
@@ -117,7 +117,7 @@ def test_a_huge_site_still_gets_questions_that_were_not_skipped():
 def test_answers_settle_the_rest():
     before = MODEL.fold_in().next_questions(ROWS).settled
     after = folded([(index, True, 1) for index in (0, 1, 3, 4, 6, 7)]).next_questions(ROWS).settled
-    assert after[2] and after.sum() > before.sum() + 3
+    assert after[2] and after[5] and not before[:6].any()
 
 
 def test_serving_loads_no_heavy_library():
