@@ -184,7 +184,9 @@ def _data_risks(setting: Setting, worded: Tags) -> set[str]:
         risks.discard("precise_location")
     for field, tags in fields.items():
         own = _risks_in(tags, _LIKELY) or _risks_in(tags, _POSSIBLE)
-        if not own and max(tags.get(kind, 0) for kind in DATA) < _HARMLESS:
+        is_unsure = not own and max(tags.get(kind, 0) for kind in DATA) < _HARMLESS
+        # A stored preference, such as a language, is of no kind of data that policies name.
+        if is_unsure and purpose_tags(field).get("preferences", 0) < _HARMLESS:
             own = {f"unplaced:{plain_words(field)}"}
         risks |= own
     if setting.sensitive and not risks:

@@ -118,7 +118,7 @@ class Terms:
             data_field=next((kind for kind in DATA if kind in data), ""),
             site=site,
             category=placement.category or "",
-            subcategory=" ".join(sorted(placement.purposes)),
+            subcategory=min(placement.purposes, default=""),
             recipient=recipient,
             sensitive=any(risk.partition(":")[0] in _DATA_RISKS for risk in placement.risks),
         )

@@ -23,7 +23,7 @@ _HELD_OUT_SHARE = 0.2
 _MOST_HELD_OUT = 5000
 # A click on "all" tells nothing of how settings differ, and such clicks are most of a real log.
 # They are sampled, both kinds alike, to at most this many for each choice made setting by setting.
-_MOST_AT_ONCE = 0.25
+_MOST_AT_ONCE = 0.1
 _ALWAYS = -1.0
 
 

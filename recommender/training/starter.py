@@ -111,8 +111,13 @@ def _calibrated(model: Model, embed: Embed, concern_slope: float) -> Model:
     wanted = deviations * [NormalDist().inv_cdf(rate) for rate in ALLOW_RATES.values()]
     scores = rows.base + fact_terms(population.usual_facts, population.fact_costs).sum()
     concern_cost = np.array(max(concern_slope, 0) * deviations.mean())
+    weights = dict(zip(names, (wanted - scores).tolist(), strict=True))
+    # Another company's video or map is filed under functional, but is content and no preference.
+    content = {"embedding": weights["personalization"] - weights["functional"]}
+    features = with_categories(list(weights.values())).features
     return replace(
-        with_categories((wanted - scores).tolist()),
+        model,
+        features=features | {"subcategory": _extended(features["subcategory"], content)},
         population=replace(population, concern_cost=concern_cost),
     )
 

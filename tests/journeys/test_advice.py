@@ -213,7 +213,7 @@ def test_questions_settle_the_rest_and_can_be_skipped(shop):
     later = ask(choices=dict.fromkeys(asked, "deny"), count=20)
     assert not set(asked) & {question["id"] for question in later["questions"]}
     assert later["settled"] + later["unsettled"] == len(SHOP["settings"]) - 3
-    assert later["settled"] >= first["settled"]
+    assert later["unsettled"] < first["unsettled"]
 
 
 def test_a_batch_answers_as_single_requests_do(shop):

@@ -47,7 +47,7 @@ def test_from_the_first_question_to_a_worse_policy(shop, page):
         while "Would you allow this?" in text_of(page):
             press(page, "Skip")
         assert page.locator(":checked").count() == 0
-        assert page.get_by_label("Never sell my data").count() == 0  # the policy promises it
+        assert page.get_by_label("Let me delete my data").count() == 0  # the policy promises it
         assert_accessible_everywhere(page)
         page.get_by_label("What I would most likely choose").check()
         press(page, "Save and continue")

@@ -9,7 +9,7 @@ from consent_service.clock import now
 from consent_service.domain.model_log import KEPT_FOR
 from consent_service.domain.person import Choice, Person
 from consent_service.services import training
-from consent_service.services.training_rows import training_rows
+from consent_service.services.training_rows import _is_held_out, training_rows
 from consent_service.storage.jobs import Jobs
 from consent_service.storage.models import Models, Weights
 from consent_service.storage.subjects import Subjects
@@ -79,9 +79,10 @@ def test_twenty_decisions_leave_the_starter_serving(shop):
 
 def test_neither_the_same_nor_one_class_data_replaces_a_good_model(trained):
     assert "nothing has changed" in train(trained)["reason"]
-    visitors(trained, [120, 121, 122])
+    contrary = {setting: 1 - rate for setting, rate in RATES.items()}
+    visitors(trained, [n for n in range(120, 160) if not _is_held_out(f"p{n}")], contrary)
     assert "did not clearly beat" in train(trained)["reason"]
-    visitors(trained, range(123), dict.fromkeys(RATES, 1))
+    visitors(trained, range(160), dict.fromkeys(RATES, 1))
     assert "all allow" in train(trained)["reason"]
     assert statuses(trained) == ["rejected", "serving"]
     assert trained.ok("GET", "/v1/models")["serving"] == trained.version
