@@ -67,7 +67,7 @@ def test_from_the_first_question_to_a_worse_policy(shop, page):
         assert "1 setting that you allowed needs another look" in changed.inner_text()
         assert page.locator(":checked").count() == 0
         assert_accessible_everywhere(page)
-        assert "Worse It may be sold." in text_of(page)
+        assert "Worse May be sold." in text_of(page)
         changed.locator("summary").click()
         changed.locator("blockquote", has_text=SALE).get_by_role("link").first.click()
         assert page.locator("#quote").inner_text() in SALE
