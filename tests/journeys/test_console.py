@@ -137,7 +137,7 @@ def test_a_faulty_form_names_the_cause_and_stores_nothing(shop, console):
     assert "already a site 'shop'" in text_of(console)
     console.get_by_label("Id (optional)").fill("second")
     for content, cause in (
-        ("var klaro = {}", "line 1: not JSON"),
+        ("var klaro = {}", "holds no JSON"),
         (json.dumps(KLARO), "format: say whose"),
         ("{name: 'Shop', settings: [{}]}", "settings.0.id: Missing"),
     ):
