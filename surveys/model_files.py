@@ -1,5 +1,7 @@
 """The files that a recommender is trained on and asked about: decisions, rows and people."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,6 +26,7 @@ _TEXT_COLUMNS = {
 }
 _decision = lru_cache(maxsize=256)(require_decision)
 _subject = lru_cache(maxsize=2**14)(read_subject)
+_NUMBER_LIKE = re.compile(r"\d|∞|^[+-]?inf(inity)?$", re.IGNORECASE)
 Value = TypeVar("Value")
 
 
@@ -103,6 +106,8 @@ def read_people(source: Source, encoding: str | None = None) -> dict[str, dict[s
             if name and names.count(name) > 1:
                 raise TableError("two columns have this name", table.header_row, name)
         asked = [index for index, name in enumerate(names) if name and index != position]
+        lead_of_numbers: Counter[str] = Counter()  # over words, in each column
+        garbled: dict[str, tuple[int, str]] = {}  # each column's first cell like "about 3"
         for number, cells in table.rows():
             subject = _read(read_subject, table, number, cells, position)
             answers = {
@@ -113,6 +118,14 @@ def read_people(source: Source, encoding: str | None = None) -> dict[str, dict[s
             if people.setdefault(subject, answers) != answers:
                 cause = f"{quoted(subject)} has an earlier row with other answers"
                 raise TableError(cause, number, table.header[position])
+            for name, answer in answers.items():
+                lead_of_numbers[name] += -1 if isinstance(answer, str) else 1
+                if isinstance(answer, str) and _NUMBER_LIKE.search(answer):
+                    garbled.setdefault(name, (number, answer))
+        for name, (number, text) in garbled.items():
+            if lead_of_numbers[name] >= 0:
+                cause = f"{quoted(text)} is not a number like the others; correct or empty the cell"
+                raise TableError(cause, number, table.header[names.index(name)])
     return people
 
 

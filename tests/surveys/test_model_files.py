@@ -40,6 +40,13 @@ def test_people_have_numbers_and_labels_and_no_blanks():
     assert people == {"01": {"age_band": 2, "trust": 3.5, "school": "PhD"}, "02": {}}
 
 
+@pytest.mark.parametrize("cell", ["inf", "-Infinity", "1e999", "about 3.5", "4+"])
+def test_a_garbled_number_is_refused_among_numbers_and_is_a_label_among_labels(cell):
+    with pytest.raises(TableError, match=r"row 3, column 'Trust'.*not a number"):
+        read_people(file(f"subject,Trust\na,1\nb,{cell}\nc,2\n"))
+    assert read_people(file(f"subject,age\na,18-24\nb,{cell}\nc,2\n"))["b"] == {"age": cell}
+
+
 def test_a_person_with_two_different_rows_is_refused():
     with pytest.raises(TableError, match=r"row 3.*earlier row"):
         read_people(file("subject,trust\na,1\na,2\n"))
