@@ -68,7 +68,7 @@ class Node:
         return bool(self.value)
 
     def number(self) -> int:
-        text = self.text()
+        text = self.text().removesuffix(".0")
         if not (text.isdecimal() and len(text) < 10):
             raise self.error("Must be a whole number.")
         return int(text)

@@ -67,7 +67,8 @@ def _conditions(condition: Node) -> list[tuple[str, Node]]:
 
 
 def _texts(options: Node) -> Node:
-    messages = options.get("i18n").get("messages") or options.get("translations").get(
-        "translations"
-    )
-    return messages.get("en").get("consentTypes")
+    """In English, or else in the site's own language or any."""
+    i18n = options.get("i18n") or options.get("translations")
+    locale = i18n.get("locale", "defaultLanguage").wording()
+    languages = i18n.get("messages", "translations").members("en", locale)
+    return next(filter(None, (each.get("consentTypes") for each in languages)), Node(None))

@@ -19,7 +19,8 @@ _SIGNALS = {
 _SECURITY_WORDS = re.compile(
     r"s[eé]curit|sicherheit|fraud|betrug|captcha|authenti[cf]i?[ack]", re.I
 )
-_GRANT = re.compile(rf"""\b({"|".join(_SIGNALS)})\W{{1,20}}granted\b""")
+_CONDITION = r"(?:[^,;{}\n]{1,80}\?)?"  # as in `ad_storage: consent ? "granted" : "denied"`
+_GRANT = re.compile(rf"""\b({"|".join(_SIGNALS)}){_CONDITION}\W{{1,20}}granted\b""")
 
 
 def granted_by(script: str) -> list[str]:

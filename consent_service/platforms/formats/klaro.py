@@ -35,10 +35,12 @@ def _setting(name: str, service: Node, config: Node) -> Setting:
         next(filter(None, (text.get(key).wording() for text in texts)), "")
         for key in ("title", "description")
     )
-    signals = granted_by(service.get("onAccept").script())
+    signals = granted_by(";".join(service.get(key).script() for key in ("onAccept", "callback")))
+    # Whatever it is filed under, allowing a service that grants these allows advertising.
+    scripted = ["advertising" for signal in signals if signal.startswith("ad_")]
     return banner_setting(
         name,
-        "necessary" if required else familiar_category(*purposes),
+        "necessary" if required else familiar_category(*purposes, *scripted),
         title,
         description,
         subcategory=", ".join(purposes),

@@ -85,9 +85,9 @@ def test_allowing_an_unplaced_purpose_grants_no_advertising_signal():
         (
             {
                 "purposes": ["analytics"],
-                "onAccept": "gtag({'ad_storage': 'granted', ad_user_data: 'denied'})",
+                "onAccept": "gtag({'security_storage': 'granted', ad_user_data: 'denied'})",
             },
-            {"analytics_storage", "ad_storage"},
+            {"analytics_storage", "security_storage"},
         ),
     ],
 )

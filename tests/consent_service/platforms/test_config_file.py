@@ -88,9 +88,30 @@ def test_text_is_put_together(script):
     assert setting.platform["signals"] == ["personalization_storage"]
 
 
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "onAccept: `gtag('consent', 'update', {ad_storage: 'granted'})`",
+        "callback: function (on) { if (on) gtag('consent', 'update', {'ad_storage': 'granted'}) }",
+        "callback(on) { gtag({ad_storage: on ? 'granted' : 'denied', ad_user_data: 'denied'}) }",
+    ],
+)
+def test_a_service_that_grants_an_advertising_signal_is_advertising(script, handler):
+    text = f"var klaroConfig = {{services: [{{name: 'ga', purposes: ['analytics'], {handler}}}]}}"
+    setting = script("klaro", text)["ga"]
+    assert (setting.category, setting.platform["signals"]) == ("advertising", ["ad_storage"])
+
+
 def test_the_configuration_that_klaro_ships(script):
     found = script("klaro", (node_modules() / "klaro/dist/config.js").read_text())
     assert (found["matomo"].category, found["cloudflare"].category) == ("analytics", "necessary")
+
+
+def test_c15t_keeps_its_own_wording_when_it_has_no_english(script):
+    text = """getOrCreateConsentRuntime({consentCategories: ['marketing'], i18n: {locale: 'de',
+        messages: {fr: {consentTypes: {marketing: {title: 'Publicité'}}}, en: {common: {}},
+        de: {consentTypes: {marketing: {title: 'Werbung', description: 'Passende Anzeigen'}}}}}})"""
+    assert script("c15t", text)["marketing"].purpose == "Werbung: Passende Anzeigen"
 
 
 def test_cookieconsent_version_2(script):
