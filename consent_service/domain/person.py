@@ -14,6 +14,8 @@ UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
 @dataclass(frozen=True, slots=True)
 class Choice:
     at: datetime
+    # `at` came from a log that gave no time zone, and may be off by hours.
+    zoneless: bool = field(default=False, kw_only=True)
     decision: Decision
     independent: bool = True  # False when the person only accepted the advice shown
     advice_shown: bool = False
@@ -37,6 +39,7 @@ class Response:
     version: int = 1  # of the instrument
     points: int | None = None  # declared in place of the instrument's own
     edition: float = 0  # of two imports of one response, such as a corrected one, the higher stays
+    zoneless: bool = False  # as of a choice
 
 
 @dataclass(frozen=True)

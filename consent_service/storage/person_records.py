@@ -15,6 +15,7 @@ from consent_service.domain.person import (
     Response,
     StatedPreference,
 )
+from consent_service.domain.zoneless import MOST_AHEAD
 from consent_service.storage.database import FORMAT, Record, field_name, field_text
 from consent_service.storage.sites import read_setting, setting_record
 
@@ -36,6 +37,8 @@ def person_record(person: Person, received_at: datetime) -> Record:
                 "advice_shown": choice.advice_shown,
                 "revision": choice.revision,
             }
+            if choice.zoneless:
+                made[_field_name(setting)]["zoneless"] = True
     for survey, response in person.responses.items():
         latest = max(latest, response.at)
         record.setdefault("responses", {})[_field_name(survey)] = {
@@ -48,6 +51,8 @@ def person_record(person: Person, received_at: datetime) -> Record:
             "scores": response.scores,
             "stated": response.stated and list(map(_stated_record, response.stated)),
         }
+        if response.zoneless:
+            record["responses"][_field_name(survey)]["zoneless"] = True
     record["active_at"] = received_at if latest == UNDATED else latest
     return record
 
@@ -66,8 +71,12 @@ def latest_wins(record: Record) -> Record:
 
 def after_erasure(record: Record, erased_at: datetime) -> Record | None:
     """The part of a record that is dated after an erasure; None if there is none."""
+
+    def is_later(dated: Record) -> bool:
+        return bool(dated["at"] - MOST_AHEAD * dated.get("zoneless", False) > erased_at)
+
     by_site = {
-        site: {setting: choice for setting, choice in made.items() if choice["at"] > erased_at}
+        site: {setting: choice for setting, choice in made.items() if is_later(choice)}
         for site, made in record.get("choices", {}).items()
     }
     stated_at = record.get("stated_at", {})
@@ -77,7 +86,7 @@ def after_erasure(record: Record, erased_at: datetime) -> Record | None:
             survey: given
             for survey, given in record.get("responses", {}).items()
             # One that was imported without a date has its edition as its time.
-            if given["at"] > erased_at and given["at"].timestamp() != given["edition"]
+            if is_later(given) and given["at"].timestamp() != given["edition"]
         },
         "preferences": {
             name: value

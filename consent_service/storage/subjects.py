@@ -37,6 +37,15 @@ class Subjects(Repository):
         ids = [self._id(subject) for subject in subjects]
         return map(self._person, self._records.find({"_id": {"$in": ids}}))
 
+    def with_times(self, subjects: Iterable[str], site: str, zoneless: bool) -> Iterator[Person]:
+        """Those who have such a time among their choices on a site, with those choices alone."""
+        path = f"choices.{field_name(site)}"
+        choices = {"$objectToArray": {"$ifNull": [f"${path}", {}]}}
+        kinds = {"$map": {"input": choices, "in": {"$ifNull": ["$$this.v.zoneless", False]}}}
+        ids = [self._id(subject) for subject in subjects]
+        query = {"_id": {"$in": ids}, "$expr": {"$in": [zoneless, kinds]}}
+        return map(self._person, self._records.find(query, [path]))
+
     def all(self) -> Iterator[Person]:
         return map(self._person, self._records.find(self._under()))
 

@@ -139,9 +139,9 @@ class Endings:
         ended = Verdict.WITHDRAWN if ending.kind == "withdrawn_at" else Verdict.EXPIRED
         if verdict:
             return ended if verdict in (Verdict.ALLOW, ended) else None
-        at = self._times.read(text, ending.place)
+        at, _ = self._times.read(text, ending.place)
         if at <= 0:  # how some databases write "never"
             return None
         if ended is Verdict.EXPIRED:
             return ended if at <= self._times.latest else None
-        return self._times.past(at, text, ending.place)
+        return self._times.decided(text, ending.place)

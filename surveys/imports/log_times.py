@@ -6,7 +6,7 @@ from surveys.imports.cells import latest_plausible_time
 from surveys.imports.report import Options
 from surveys.tables import Table, TableError
 from surveys.tables.errors import quoted
-from surveys.tables.times import AmbiguousDateError, date_order, parse_time
+from surveys.tables.times import AmbiguousDateError, date_order, read_time
 
 
 class AmbiguousDatesError(TableError):
@@ -21,10 +21,17 @@ class Times:
         self._order = next(filter(None, chain([options.dates], orders)), None)
         self._header, self._zone = table.header, options.timezone
         self.latest = latest_plausible_time(options)
+        self.zoneless = False  # set by `decided`, and cleared by the caller for each row
 
-    def read(self, text: str, place: int) -> float:
+    def decided(self, text: str, place: int) -> float:
+        """The time of a decision."""
+        at, zoneless = self.read(text, place)
+        self.zoneless |= zoneless
+        return self.past(at, text, place)
+
+    def read(self, text: str, place: int) -> tuple[float, bool]:
         try:
-            return parse_time(text, self._order, self._zone)
+            return read_time(text, self._order, self._zone)
         except AmbiguousDateError as error:
             cause = f"{error}; give the order of dates: day-first or month-first"
             raise AmbiguousDatesError(cause, column=self._header[place]) from None

@@ -21,6 +21,8 @@ DecisionRow = tuple[str, float | None, str, bool | None, bool, *tuple[Extra, ...
 Decisions = Sequence[tuple[str, bool | None]]
 # When a TC string was last updated, and what it decides. Raises ValueError.
 TcReader = Callable[[str], tuple[float, Decisions]]
+# The last value of a row whose time was read as UTC for want of a zone.
+ZONELESS = "zoneless"
 # Also a Unix time, and a bare date.
 _ZONED = re.compile(r"^[^:]*$|:.*(?:Z|[+-]\d|[A-Z]{3})")
 
@@ -64,6 +66,7 @@ def read_log(
         extras_of = extras_reader(header) if is_own_log(header) else None
         subject_of = read_exported_subject if extras_of else read_subject
         for number, cells in table.rows(report.reject):
+            times.zoneless = False
             try:
                 name = subject_of(cells[subject])
                 for index, check in checks:
@@ -80,6 +83,8 @@ def read_log(
                 report.reject(TableError(str(error), number, header[subject]))
             else:
                 report.imported += 1
+                if times.zoneless:
+                    report.zoneless, extras = True, (*extras, ZONELESS)
                 for setting, allowed in decisions:
                     when, allowed = outcomes[setting] if outcomes else (at, allowed)
                     yield name, when, setting, allowed, advised, *extras
@@ -161,7 +166,7 @@ def _time_reader(columns: LogColumns, times: Times) -> Callable[[list[str]], flo
         # A column of zones often says where the person was, beside a time that has its own.
         if zone is not None and not is_missing(cells[zone]) and not _ZONED.search(text):
             text = f"{text} {cells[zone]}"
-        return times.past(times.read(text, index), text, index)
+        return times.decided(text, index)
 
     return read
 

@@ -90,6 +90,7 @@ class Report:
     imported: int = 0
     rejected: list[Rejection] = field(default_factory=list)
     rejected_count: int = 0
+    zoneless: bool = False  # some record's time was read as UTC for want of a zone
 
     def reject(self, error: TableError) -> None:
         self.rejected_count += 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 from functools import partial
 from itertools import islice
 from zoneinfo import ZoneInfo
@@ -15,7 +15,7 @@ from surveys.instrument import Instrument
 from surveys.tables import TableError
 from surveys.tables.columns import SUBJECT_NAMES, listing
 from surveys.tables.errors import quoted
-from surveys.tables.times import date_order, parse_time
+from surveys.tables.times import date_order, read_time
 from surveys.tables.values import name_key
 from surveys.tables.verdicts import Verdict, find_verdict
 
@@ -92,7 +92,8 @@ def time_reader(
         for index in columns:
             if cells[index]:
                 try:
-                    at = parse_time(cells[index], order, zone)
+                    at, zoneless = read_time(cells[index], order, zone)
+                    report.zoneless |= zoneless
                     return at if 0 <= at <= latest else None
                 except ValueError as error:
                     if not noted:
@@ -153,7 +154,7 @@ def _check_status(tool: str, cell: str) -> None:
         raise ValueError("a preview or test response")
 
 
-def _zone(export: Export) -> tzinfo:
+def _zone(export: Export) -> tzinfo | None:
     with suppress(KeyError, ValueError, OSError):
         return ZoneInfo(export.timezone or "")
-    return UTC
+    return None

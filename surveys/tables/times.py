@@ -53,7 +53,14 @@ def date_order(cells: Iterable[str]) -> DateOrder | None:
 
 
 def parse_time(cell: str, order: DateOrder | None = None, zone: tzinfo | None = None) -> float:
-    """A time that names no zone is in `zone`, or else in UTC. Every part must be understood."""
+    return read_time(cell, order, zone)[0]
+
+
+def read_time(cell: str, order: DateOrder | None, zone: tzinfo | None) -> tuple[float, bool]:
+    """The time, and whether UTC was assumed because neither it nor `zone` gives a zone.
+
+    Every part must be understood.
+    """
     text = cell.strip()
     try:
         if len(text) > _LONGEST:
@@ -68,10 +75,10 @@ def parse_time(cell: str, order: DateOrder | None = None, zone: tzinfo | None = 
         else:
             moment = _written(text, order, zone)
         if moment.tzinfo:
-            return moment.timestamp()
-        if zone and zone is not UTC:
-            return moment.replace(tzinfo=zone).timestamp()
-        return (moment - _EPOCH).total_seconds()
+            return moment.timestamp(), False
+        if zone:
+            return moment.replace(tzinfo=zone).timestamp(), False
+        return (moment - _EPOCH).total_seconds(), True
     except AmbiguousDateError:
         raise AmbiguousDateError(f"{quoted(text)} could be day-first or month-first") from None
     except UnknownZoneError as error:

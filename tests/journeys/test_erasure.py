@@ -30,7 +30,7 @@ def test_the_same_records_do_not_bring_an_erased_person_back(shop, path, file):
     shop.ok("POST", path, data=file)
     shop.ok("DELETE", "/v1/subjects/ann")
     for again in (file, file + "\n"):
-        assert "erasure stay out: 1" in shop.ok("POST", path, data=again)["notes"][-1]
+        assert "erasure stay out: 1" in " ".join(shop.ok("POST", path, data=again)["notes"])
         assert shop.get("/v1/subjects/ann").status_code == 404
     assert shop.get("/v1/subjects/bob").ok
 
@@ -40,6 +40,16 @@ def test_a_record_from_after_the_erasure_returns_alone(shop):
     rows = f"ann,2024-03-01,ads,yes\nann,{now().isoformat()},picks,no"
     shop.ok("POST", LOG, data=f"subject,at,setting,decision\n{rows}")
     assert list(shop.ok("GET", "/v1/subjects/ann")["choices"]["shop"]) == ["picks"]
+
+
+@pytest.mark.parametrize(("path", "header"), [(LOG, "at,ads"), (RESPONSES, "timestamp,q1")])
+def test_a_local_time_that_only_reads_as_later_brings_nobody_back(shop, path, header):
+    erased_at = now() - timedelta(days=2)
+    subjects.Subjects(shop.tenant).erase("ann", until=erased_at)
+    for hours, status in ((8, 404), (15, 200)):
+        at = erased_at + timedelta(hours=hours)
+        shop.ok("POST", path, data=f"subject,{header}\nann,{at:%Y-%m-%d %H:%M},1")
+        assert shop.get("/v1/subjects/ann").status_code == status
 
 
 @pytest.mark.parametrize("chooses_again", [False, True])

@@ -131,6 +131,53 @@ def test_a_local_time_that_reads_as_the_future_is_rejected_now_and_later(shop):
     assert verdict(shop, "ads") == ("deny", "choice")
 
 
+@pytest.mark.parametrize("order", [1, -1], ids=["refusal first", "allow first"])
+@pytest.mark.parametrize(
+    ("refusal", "allow", "holds"),
+    [
+        ("2024-03-01T11:00Z", "2024-03-01 19:00", "deny"),  # 10:00Z in Tokyo
+        ("2024-03-01 10:00", "2024-03-01T14:00Z", "deny"),  # 15:00Z in New York
+        ("2024-03-01T04:59Z", "2024-03-01 19:00", "allow"),
+        ("2024-03-01 10:00", "2024-03-01T22:01Z", "allow"),
+        ("2024-03-01 10:00", "2024-03-01 10:05", "allow"),
+        ("2024-03-01T10:00Z", "2024-03-01T10:05Z", "allow"),
+    ],
+)
+def test_a_refusal_wins_if_a_missing_zone_leaves_the_order_open(shop, order, refusal, allow, holds):
+    for row in [f"{refusal},deny", f"{allow},allow"][::order] * 2:
+        shop.ok("POST", IMPORT, data=f"subject,at,picks\nann,{row}")
+    assert verdict(shop, "picks") == (holds, "choice")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [["2024-03-01T11:00Z,deny", "2024-03-01 19:00,allow"]],
+        [["2024-03-01T11:00Z,deny"], ["2024-01-01T11:00Z,allow", "2024-03-01 19:00,allow"]],
+    ],
+)
+def test_a_refusal_wins_where_a_file_has_times_with_and_without_a_zone(shop, files):
+    for rows in files:
+        shop.ok("POST", IMPORT, data="\nann,".join(["subject,at,picks", *rows]))
+    assert verdict(shop, "picks") == ("deny", "choice")
+
+
+def test_a_zoneless_allow_counts_once_its_zone_is_given(shop):
+    shop.ok("POST", IMPORT, data="subject,at,picks\nann,2024-03-01T11:00Z,deny")
+    log = "subject,at,picks\nann,2024-03-01 19:00,allow"
+    assert "Give the file's time zone" in shop.ok("POST", IMPORT, data=log)["notes"][-1]
+    assert shop.ok("POST", IMPORT, data=log, params={"timezone": "UTC"})["notes"] == []
+    assert verdict(shop, "picks") == ("allow", "choice")
+
+
+def test_a_repeated_zoneless_refusal_undoes_no_allow_given_since(shop):
+    log = f"subject,at,picks\nann,{now() - timedelta(hours=1):%Y-%m-%d %H:%M},deny"
+    shop.ok("POST", IMPORT, data=log)
+    shop.ok("POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": {"picks": "allow"}})
+    shop.ok("POST", IMPORT, data=log)
+    assert verdict(shop, "picks") == ("allow", "choice")
+
+
 def test_importing_an_export_revives_no_lapsed_allow(shop):
     shop.ok("POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": {"picks": "allow"}})
     publish(shop, HARSH_POLICY)

@@ -11,6 +11,7 @@ from consent_service.errors import InvalidError
 from consent_service.platforms import TcStringReader
 from consent_service.services.decisions import keep_inherited_refusals
 from consent_service.services.imports.pipeline import Importer, Outcome, Plan, Upload
+from consent_service.services.imports.zoneless import with_refusals_kept
 from consent_service.services.policies import list_revisions
 from consent_service.services.sites import get_site
 from consent_service.services.terms import terms_under
@@ -23,7 +24,13 @@ def import_decisions(site: Site, upload: Upload) -> Outcome:
     purposes = {former.setting.id: "" for former in site.former}
     purposes |= {setting.id: setting.purpose for setting in site.settings}
     read = partial(read_log, upload.file, site.id, purposes, read_tc_string=_tc_reader(site))
-    return importer.take(site.tenant, upload, {"site": site.id}, read)
+    outcome = importer.take(site.tenant, upload, {"site": site.id}, read)
+    if outcome.report.zoneless:
+        outcome.report.note(
+            "Times without a zone were read as UTC, and a refusal holds wherever it may be the "
+            "later choice. Give the file's time zone to order them exactly."
+        )
+    return outcome
 
 
 def _tc_reader(site: Site) -> TcReader:
@@ -70,7 +77,7 @@ def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Perso
             if its
         )
 
-    return people
+    return partial(with_refusals_kept, site, plan["first_seen"], people, plan.get("dry_run", False))
 
 
 def _choice_maker(site: Site) -> Callable[[float, bool, Row], Choice]:

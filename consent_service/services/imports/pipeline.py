@@ -83,6 +83,7 @@ class Importer:
                 return Outcome(report, list(islice(preview, _PREVIEWED_ROWS)))
             first = list(islice(rows, DIRECT_RECORDS))
             if len(first) < DIRECT_RECORDS:
+                plan["zoneless"] = report.zoneless
                 if erased := Subjects(tenant).merge_import(self.people(tenant, plan)(first)):
                     report.note(
                         f"People whose records from before their erasure stay out: {erased}."
@@ -91,6 +92,7 @@ class Importer:
             plan |= {
                 "parts": parts,
                 "batch": _stage(tenant, parts, first, rows, upload.received_at),
+                "zoneless": report.zoneless,
             }
         except TableError as error:
             raise InvalidError(str(error), "file") from None

@@ -45,6 +45,7 @@ def _people(tenant: str, plan: Plan) -> Callable[[Iterable[Row]], Iterator[Perso
             version,
             points,
             edition,
+            plan.get("zoneless", False),
         )
         return Person(subject, {}, {survey: response})
 
