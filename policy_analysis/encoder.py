@@ -59,11 +59,16 @@ def windows(ids: Sequence[int]) -> list[list[int]]:
 
 class Encoder:
     def __init__(self, folder: Path | None = None, threads: int = 1) -> None:
+        self._given = folder, threads
         self._folder = folder or download_encoder()
         self._threads = threads
         tokenizer = Tokenizer.from_file(self._folder / _TOKENIZER)
         tokenizer.padding, tokenizer.truncation = None, None
         self._tokenizer = tokenizer.compile()
+
+    def __reduce__(self) -> tuple[type["Encoder"], tuple[Path | None, int]]:
+        """A copy opens the files again, since neither session nor tokenizer can be pickled."""
+        return type(self), self._given
 
     @cached_property
     def _session(self) -> "InferenceSession":
