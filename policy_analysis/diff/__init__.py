@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from policy_analysis.analysis import Analysis, Evidence, Parameter, Practice, Retention
 from policy_analysis.diff.cosmetic import is_cosmetic
+from policy_analysis.diff.substance import moves_in_substance, substance
 from policy_analysis.diff.words import Edit, word_edits
 from policy_analysis.document import Document
 
@@ -63,7 +64,17 @@ def compare(old: Document | Analysis, new: Document | Analysis) -> Diff:
         and _value(was) != _value(now)
         and (before.touch(was.evidence) or after.touch(now.evidence))
     }
-    material = practices != Moved() or retention != Moved() or bool(parameters)
+    # A practice that goes unseen in a sentence put another way has not been given up.
+    deleted = _Spans((edit.old_start, edit.old_end) for edit in reworded if not edit.new.strip())
+    given_up = [
+        one for one in practices.removed if not one.performed or deleted.touch(one.evidence)
+    ]
+    material = bool(
+        substance(practices.added) - substance(old.practices)
+        or substance(given_up) - substance(new.practices)
+        or retention != Moved()
+        or any(moves_in_substance(name, one.old, one.new) for name, one in parameters.items())
+    )
     return Diff(True, material, edits, practices, retention, parameters)
 
 
@@ -71,7 +82,7 @@ class _Spans:
     """The edited parts of one text, in order."""
 
     def __init__(self, spans: Iterable[tuple[int, int]]) -> None:
-        self._starts, self._ends = zip(*spans, strict=True)
+        self._starts, self._ends = tuple(zip(*spans, strict=True)) or ((), ())
 
     def touch(self, quotes: Iterable[Evidence]) -> bool:
         for quote in quotes:

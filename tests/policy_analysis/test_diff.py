@@ -67,6 +67,11 @@ def test_the_smallest_change_is_found_in_any_script(old, new, edit):
         ("personal information after", "personal infromation after", False),
         ("sell or share", "sell or shaer", False),
         ("Last updated", "Thank you for shopping here. Last updated", False),
+        (
+            "do not sell or share your personal information",
+            "will not sell, rent or share information about you",
+            False,
+        ),
         ("do not sell", "do sell", True),
         ("do not sell", "do now sell", True),
         ("30 days", "90 days", True),
