@@ -1,25 +1,29 @@
 """A survey's summary as an SVG chart: the scales' means, then a bar of answers for each item."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
 from textwrap import wrap
 
 from surveys.summary import AnswerCount, ItemSummary, ScaleSummary, Summary
 from surveys.tables.errors import shortened
 
-_WIDTH, _MARGIN, _BAR_LEFT, _LINE = 860, 20, 420, 16
-_BAR_WIDTH = _WIDTH - _MARGIN - _BAR_LEFT
-_INK, _FAINT, _TRACK = "#1b2430", "#55606e", "#e9ecf0"
+_LINE = 16
+# Text takes the colour of the page around it, and these greys suit a light page and a dark one.
+_INK, _MEAN, _TRACK = "currentColor", "#7a8594", "rgba(122,133,148,0.2)"
 # Orange through grey to blue, which colour-blind readers can tell apart too.
 _LOW, _MIDDLE, _HIGH = (179, 88, 6), (226, 228, 232), (33, 92, 160)
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def summary_chart(summary: Summary) -> str:
-    canvas = _Canvas()
-    canvas.text(_MARGIN, 32, shortened(summary.title, 80), size=18, weight="bold")
-    canvas.text(_MARGIN, 52, summary.caption, fill=_FAINT)
-    canvas.y = 72
+def summary_chart(summary: Summary, narrow: bool = False) -> str:
+    """A `narrow` one fits a phone: each bar is below its label, not beside it."""
+    canvas = _Canvas(300, 0, 0) if narrow else _Canvas(860, 20, 420)
+    canvas.y = canvas.margin
+    canvas.paragraph(summary.title, size=18, weight="bold")
+    canvas.paragraph(summary.caption)
+    canvas.y += 12
     for scale in summary.scales:
         _scale(canvas, scale)
     legend: list[str] = []
@@ -28,10 +32,10 @@ def summary_chart(summary: Summary) -> str:
         if item.kind != "multi_choice" and labels != legend:
             _legend(canvas, legend := labels)
         _item(canvas, item)
-    height = canvas.y + _MARGIN
+    height = canvas.y + canvas.margin
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" '
-        f'width="{_WIDTH}" height="{height}" role="img" font-family="system-ui, sans-serif">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {canvas.width} {height}" '
+        f'width="{canvas.width}" height="{height}" role="img" font-family="system-ui, sans-serif">'
         f'<title>{_xml(summary.title)}</title><rect width="100%" height="100%" fill="#fff"/>'
         f"{''.join(canvas.shapes)}</svg>"
     )
@@ -44,9 +48,27 @@ def scale_caption(scale: ScaleSummary) -> str:
 
 
 class _Canvas:
-    def __init__(self) -> None:
+    def __init__(self, width: int, margin: int, bar_left: int) -> None:
+        self.width, self.margin, self.bar_left = width, margin, bar_left
+        self.bar_width = width - margin - bar_left
         self.shapes: list[str] = []
         self.y = 0
+
+    def paragraph(self, text: str, size: int = 12, weight: str = "normal", width: int = 0) -> None:
+        characters = int((width or self.width - 2 * self.margin) / (size * 0.56))
+        for line in wrap(text, characters, max_lines=5, placeholder="…"):
+            self.y += size + 4
+            self.text(self.margin, self.y - 2, line, size, weight=weight)
+
+    @contextmanager
+    def labelled(self, label: str, height: int) -> Iterator[None]:
+        """Inside, `y` is the top of a bar of that height."""
+        top = self.y
+        self.paragraph(label, width=self.bar_left and self.bar_left - self.margin)
+        below_label = self.y
+        self.y = top if self.bar_left else below_label + 4
+        yield
+        self.y = max(below_label, self.y + height) + 10
 
     def text(
         self,
@@ -73,59 +95,51 @@ class _Canvas:
 
 
 def _scale(canvas: _Canvas, scale: ScaleSummary) -> None:
-    y, span = canvas.y, scale.high - scale.low
-    canvas.text(_MARGIN, y + 12, shortened(scale.name, 20), weight="bold")
-    canvas.text(_BAR_LEFT - 10, y + 12, scale_caption(scale), fill=_FAINT, anchor="end")
-    canvas.box(_BAR_LEFT, y + 2, _BAR_WIDTH, 12, _TRACK)
-    if scale.mean is not None:
-        canvas.box(_BAR_LEFT, y + 2, _BAR_WIDTH * (scale.mean - scale.low) / span, 12, _FAINT)
-    canvas.y += 22
+    with canvas.labelled(f"{shortened(scale.name, 20)}: {scale_caption(scale)}", 14):
+        canvas.box(canvas.bar_left, canvas.y + 2, canvas.bar_width, 12, _TRACK)
+        if scale.mean is not None:
+            share = (scale.mean - scale.low) / (scale.high - scale.low)
+            canvas.box(canvas.bar_left, canvas.y + 2, canvas.bar_width * share, 12, _MEAN)
 
 
 def _legend(canvas: _Canvas, labels: list[str]) -> None:
-    x, canvas.y = float(_MARGIN), canvas.y + 18
+    x, canvas.y = float(canvas.margin), canvas.y + 12
     for index, label in enumerate(shortened(label, 40) for label in labels):
-        width = 26 + 5.9 * len(label)
-        if x + width > _WIDTH:
-            x, canvas.y = _MARGIN, canvas.y + _LINE
+        width = 26 + 6.2 * len(label)
+        if x + width > canvas.width:
+            x, canvas.y = canvas.margin, canvas.y + _LINE
         canvas.box(x, canvas.y, 10, 10, _colour(index, len(labels))[0])
-        canvas.text(x + 14, canvas.y + 9, label, size=11, fill=_FAINT)
+        canvas.text(x + 14, canvas.y + 9, label, size=11)
         x += width
     canvas.y += 22
 
 
 def _item(canvas: _Canvas, item: ItemSummary) -> None:
-    lines = wrap(f"{item.id}. {item.prompt} (n={item.count:,})", 60, max_lines=3, placeholder="…")
-    for index, line in enumerate(lines):
-        canvas.text(_MARGIN, canvas.y + 14 + index * _LINE, line)
+    prompt = f"{item.id}. {shortened(item.prompt, 170)} (n={item.count:,})"
     if item.kind == "multi_choice":
-        canvas.y += len(lines) * _LINE + 6
+        canvas.paragraph(prompt)
+        canvas.y += 6
         for each in item.distribution:
-            canvas.text(
-                _BAR_LEFT - 10, canvas.y + 15, shortened(each.label, 55), fill=_FAINT, anchor="end"
-            )
-            _bar(canvas, [(each, *_colour(1, 2))], item.count)
-            canvas.y += 26
+            _bar(canvas, f"– {each.label}", [(each, *_colour(1, 2))], item.count)
     else:
         size = len(item.distribution)
-        _bar(
-            canvas,
-            [(each, *_colour(i, size)) for i, each in enumerate(item.distribution)],
-            item.count,
-        )
-        canvas.y += max(len(lines) * _LINE, 22) + 10
+        pieces = [(each, *_colour(i, size)) for i, each in enumerate(item.distribution)]
+        _bar(canvas, prompt, pieces, item.count)
 
 
-def _bar(canvas: _Canvas, pieces: list[tuple[AnswerCount, str, str]], total: int) -> None:
-    x = float(_BAR_LEFT)
-    canvas.box(x, canvas.y, _BAR_WIDTH, 22, _TRACK)
-    for each, fill, ink in pieces:
-        share = each.count / max(total, 1)
-        width = _BAR_WIDTH * share
-        canvas.box(x, canvas.y, width, 22, fill, f"{each.label}: {each.count:,}")
-        if width > 28:
-            canvas.text(x + width / 2, canvas.y + 15, f"{share:.0%}", 11, ink, anchor="middle")
-        x += width
+def _bar(
+    canvas: _Canvas, label: str, pieces: list[tuple[AnswerCount, str, str]], total: int
+) -> None:
+    with canvas.labelled(label, 22):
+        x = float(canvas.bar_left)
+        canvas.box(x, canvas.y, canvas.bar_width, 22, _TRACK)
+        for each, fill, ink in pieces:
+            share = each.count / max(total, 1)
+            width = canvas.bar_width * share
+            canvas.box(x, canvas.y, width, 22, fill, f"{each.label}: {each.count:,}")
+            if width > 28:
+                canvas.text(x + width / 2, canvas.y + 15, f"{share:.0%}", 11, ink, anchor="middle")
+            x += width
 
 
 def _colour(index: int, count: int) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from consent_service.config import config
 from consent_service.storage.database import database
+from tests.support.pages import self_contained, sign_in
 from tests.support.service import Api, Service
 from tests.support.shop import SHOP
 
@@ -80,3 +81,11 @@ def browser():
 def page(browser):
     with browser.new_context() as context:
         yield context.new_page()
+
+
+@pytest.fixture
+def console(api, page):
+    """`page`, signed in with the key of `api`."""
+    with self_contained(page, api.url):
+        sign_in(page, api.url, api.key)
+        yield page

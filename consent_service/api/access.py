@@ -21,6 +21,7 @@ from consent_service.domain.access import Caller, Scope
 from consent_service.errors import ForbiddenError, InvalidError, RateLimitedError, UnauthorizedError
 from consent_service.services import sessions
 from consent_service.services.credentials import authenticate
+from consent_service.services.keys import note_first_request
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -33,8 +34,18 @@ _limiter = FixedWindowRateLimiter(MemoryStorage())
 
 @dataclass(frozen=True)
 class Rule:
-    scope: Scope | Literal["any"] | None  # None: open to all
+    scope: Scope | Literal["any", "operator"] | None  # None: open to all
     browser_kinds: tuple[str, ...] = ()
+    one_site: bool = False  # its path names no site, and the view keeps to `caller().site`
+
+    def refusal(self, who: Caller, site: str | None) -> str | None:
+        """Why a secret or an operator key may not call it, for the `site` in its path."""
+        if (self.scope == "operator") != (who.kind == "operator"):
+            return f"this takes {'an operator' if self.scope == 'operator' else 'a secret'} key"
+        if self.scope not in ("any", "operator", *who.scopes):
+            return f"the key lacks the scope {self.scope}"
+        keeps_to_it = site == who.site if site else self.one_site or "token" in self.browser_kinds
+        return f"this key is only for the site {who.site}" if who.site and not keeps_to_it else None
 
 
 def public(view: View) -> View:
@@ -43,21 +54,23 @@ def public(view: View) -> View:
 
 
 def requires(
-    scope: Scope | Literal["any"],
+    scope: Scope | Literal["any", "operator"],
     token: bool = False,
     publishable: bool = False,
     visit: bool = False,
+    one_site: bool = False,
 ) -> Callable[[View], View]:
     """A secret key with `scope`; also, if asked, a token, a publishable key or a person's visit.
 
     Those reach only their own `site` and `subject`. The path is checked here; for a subject
-    in the body, the view calls `caller().person(subject)`.
+    in the body, the view calls `caller().person(subject)`. A secret key for one site may call what
+    names that site, what a token may call, and what is declared `one_site`.
     """
     kinds = ("token",) * token + ("publishable",) * publishable + ("visit",) * visit
     accepted = {"x-scope": scope, "x-browser-credentials": list(kinds)}
 
     def declare(view: View) -> View:
-        view.__dict__["access"] = Rule(scope, kinds)
+        view.__dict__["access"] = Rule(scope, kinds, one_site)
         return Blueprint.doc(security=[{"bearer": []}], **accepted)(view)
 
     return declare
@@ -89,9 +102,9 @@ def guard() -> None:
     for name, value in path.items():
         if isinstance(value, str) and not is_name(value):
             raise InvalidError(f"must be 1 to {limits.NAME_CHARACTERS} characters", name)
-    if who.kind == "secret":
-        if rule.scope != "any" and rule.scope not in who.scopes:
-            raise ForbiddenError(f"the key lacks the scope {rule.scope}", "Authorization")
+    if who.kind in ("secret", "operator"):
+        if refusal := rule.refusal(who, path.get("site")):
+            raise ForbiddenError(refusal, "Authorization")
     elif who.kind in rule.browser_kinds:
         _guard_browser(who, current, path)
     else:
@@ -99,13 +112,15 @@ def guard() -> None:
 
 
 def _guard_browser(who: Caller, current: Request, path: dict[str, Any]) -> None:
-    if who.site and path.get("site", who.site) != who.site:
-        raise ForbiddenError("this credential is for another site", "site")
+    who.own_site(path.get("site"))
     who.person(path.get("subject"))
     # A browser names no origin when it opens a page.
     opening = current.method in ("GET", "HEAD") and current.origin is None
-    if who.origins and not (opening or current.origin in who.origins or from_our_page(current)):
+    is_listed = who.lists(current.origin or "")
+    if who.origins and not (opening or is_listed or from_our_page(current)):
         raise ForbiddenError("this key is not for that origin", "Origin")
+    if who.awaits_first_request and is_listed:
+        note_first_request(who)
     rate = RateLimitItemPerMinute(config().browser_requests_per_minute)
     counted_as = who.key_id, who.subject or visitor(current.remote_addr or "")
     if REPEATED not in current.environ and not _limiter.hit(rate, *counted_as):
@@ -117,7 +132,7 @@ def _caller(current: Request, rule: Rule) -> Caller:
     if scheme.lower() == "bearer" and credential:
         return authenticate(credential.strip())
     if credential := current.args.get("key"):
-        if credential.startswith("sk_"):
+        if credential.startswith(("sk_", "ok_")):
             raise UnauthorizedError("a secret key must not be in a URL", "key")
         return authenticate(credential)
     is_page = not current.path.startswith("/v1/")

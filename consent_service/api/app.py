@@ -1,6 +1,7 @@
 """The Flask application."""
 
 import gc
+import re
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
@@ -59,8 +60,17 @@ def create_app() -> Flask:
         for module in import_modules(f"consent_service.{package}"):
             if hasattr(module, "blueprint"):
                 register(module.blueprint)
-    app.extensions["openapi"] = idempotency.document(api.spec.to_dict())
+    app.extensions["openapi"] = _with_operation_ids(idempotency.document(api.spec.to_dict()), app)
     return app
+
+
+def _with_operation_ids(spec: dict[str, Any], app: Flask) -> dict[str, Any]:
+    """Each is its view's name, which generated clients take for their own function's."""
+    for rule in app.url_map.iter_rules():
+        item = spec["paths"].get(re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule), {})
+        for method in item.keys() & {method.lower() for method in rule.methods or ()}:
+            item[method]["operationId"] = rule.endpoint.rpartition(".")[2]
+    return spec
 
 
 def create_serving_app() -> Gateway:

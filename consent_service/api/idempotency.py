@@ -66,7 +66,7 @@ def answer_once(view: Callable[[], Any]) -> Any:
     if not 0 < len(key) <= _KEY_CHARACTERS:
         raise InvalidError(f"must be 1 to {_KEY_CHARACTERS} characters", "Idempotency-Key")
     # An admin route's reply can hold a new secret, which only the same credential may read.
-    credential = request.headers.get("Authorization") if scope == "admin" else None
+    credential = request.headers.get("Authorization") if scope in ("admin", "operator") else None
     query = [pair for pair in request.args.items(multi=True) if pair[0] != "key"]
     asked = orjson.dumps([request.method, request.endpoint, request.view_args, query, credential])
     with _kept_body() as body:

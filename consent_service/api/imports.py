@@ -41,8 +41,8 @@ def save_responses(survey: str) -> Any:
     most_bytes = uploads.UPLOAD_BYTES if who.kind == "secret" else limits.JSON_BYTES
     with uploads.uploaded(_OPTIONS, most_bytes) as (upload, points):
         if (given := _one_response(upload)) is None:
-            if who.kind != "secret":
-                raise ForbiddenError("a token cannot import a file", "Authorization")
+            if who.kind != "secret" or who.site:
+                raise ForbiddenError("this credential cannot import a file", "Authorization")
             return uploads.import_reply(import_responses(who.tenant, survey, upload, points))
     body = _ONE_RESPONSE.load(given)
     subject, points = who.person(body.get("subject")), body.get("points", points)

@@ -28,11 +28,11 @@ def accepted(job: Job) -> tuple[Job, int, dict[str, str]]:
 
 
 @blueprint.get("/v1/jobs/<job>")
-@requires("any")
+@requires("any", one_site=True)
 @blueprint.response(200, JobSchema)
 def read_job(job: str) -> Job:
     """A job's status, progress and result
 
     A finished job is kept for a week.
     """
-    return get_job(caller().tenant, job)
+    return get_job(caller().tenant, job, caller().site)

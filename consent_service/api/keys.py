@@ -8,9 +8,10 @@ from marshmallow import Schema, fields, validate
 from consent_service import limits
 from consent_service.api.access import caller, requires
 from consent_service.api.fields import name_field
+from consent_service.api.paging import LongPageSchema, PagedSchema, by_creation, page_of
 from consent_service.api.parsing import Blueprint
-from consent_service.domain.access import SCOPES, Key
-from consent_service.services import keys, retention
+from consent_service.domain.access import SCOPES
+from consent_service.services import keys, retention, tenants
 from consent_service.storage.tenants import Tenant
 
 blueprint = Blueprint("Tenant", __name__, description="Keys, and how long people are kept.")
@@ -25,14 +26,22 @@ class KeySchema(Schema):
         validate=validate.Length(1, len(SCOPES)),
         metadata={"description": "Of a secret key; all of them by default."},
     )
-    site = name_field("Makes the key publishable, for this site.", allow_none=True)
+    site = name_field(
+        "With `origins` the key is publishable; with `scopes`, a secret key for this site alone.",
+        allow_none=True,
+    )
     origins = fields.List(
         fields.String(validate=validate.Length(max=300)),
         validate=validate.Length(max=100),
-        metadata={"description": "Whose pages may use a publishable key."},
+        metadata={
+            "description": "Whose pages may use a publishable key, such as `https://*.example.com`."
+        },
     )
     created_at = fields.DateTime(dump_only=True)
     expires_at = fields.DateTime(dump_only=True, allow_none=True)
+    first_request_at = fields.DateTime(
+        dump_only=True, allow_none=True, metadata={"description": "From one of its origins."}
+    )
 
 
 class NewKeySchema(Schema):
@@ -40,7 +49,7 @@ class NewKeySchema(Schema):
     secret = fields.String(metadata={"description": "Shown only this once."})
 
 
-class KeysSchema(Schema):
+class KeysSchema(PagedSchema):
     keys = fields.List(fields.Nested(KeySchema))
 
 
@@ -53,23 +62,29 @@ class RotationSchema(Schema):
     )
 
 
-class TenantSchema(Schema):
-    name = fields.String(dump_only=True)
-    retention_days = fields.Integer(
+def retention_field(required: bool = False) -> fields.Integer:
+    return fields.Integer(
         strict=True,
-        required=True,
+        required=required,
         allow_none=True,
         validate=validate.Range(1, 36500),
         metadata={"description": "Delete people inactive for this long; null keeps them."},
     )
 
 
+class TenantSchema(Schema):
+    name = fields.String(dump_only=True)
+    created_at = fields.DateTime(dump_only=True)
+    retention_days = retention_field(required=True)
+
+
 @blueprint.get("/v1/keys")
 @requires("admin")
+@blueprint.arguments(LongPageSchema, location="query")
 @blueprint.response(200, KeysSchema)
-def list_keys() -> dict[str, list[Key]]:
+def list_keys(page: dict[str, Any]) -> dict[str, Any]:
     """The keys that still work"""
-    return {"keys": keys.list_keys(caller().tenant)}
+    return page_of("keys", keys.list_keys(caller().tenant), page, by_creation)
 
 
 @blueprint.post("/v1/keys")
@@ -78,7 +93,7 @@ def list_keys() -> dict[str, list[Key]]:
 @blueprint.response(201, NewKeySchema)
 def create_key(body: dict[str, Any]) -> keys.NewKey:
     """Make a secret or a publishable key"""
-    return keys.create_key(caller().tenant, **body)
+    return keys.issue_key(caller().tenant, **body)
 
 
 @blueprint.post("/v1/keys/<key>/rotate")
@@ -103,7 +118,7 @@ def revoke_key(key: str) -> None:
 @blueprint.response(200, TenantSchema)
 def read_tenant() -> Tenant:
     """This tenant's settings"""
-    return retention.get_tenant(caller().tenant)
+    return tenants.get_tenant(caller().tenant)
 
 
 @blueprint.put("/v1/tenant")

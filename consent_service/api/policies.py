@@ -9,6 +9,7 @@ from consent_service.api import policy_schemas as schemas
 from consent_service.api.access import caller, requires
 from consent_service.api.idempotency import takes_file
 from consent_service.api.jobs import JobSchema, accepted
+from consent_service.api.paging import paged
 from consent_service.api.parsing import Blueprint
 from consent_service.domain.site import Site
 from consent_service.errors import UnsupportedTypeError
@@ -23,19 +24,26 @@ blueprint = Blueprint("Policies", __name__, description="A site's policy and its
 _TYPES = ("text/html", "application/pdf", "text/markdown", "text/plain")
 # With these, which clients send when nobody chose a type, the bytes decide.
 _UNTYPED = ("", "application/octet-stream", "application/x-www-form-urlencoded")
-_DOCUMENT = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in _TYPES}
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+# Some generators of clients know no other type of body than the first.
+DOCUMENT_BODY = {"required": True, "content": dict.fromkeys((_UNTYPED[1], *_TYPES), _BYTES)}
 
 
 @blueprint.put("/v1/sites/<site>/policy")
 @requires("sites")
 @takes_file(MAX_BYTES)
-@blueprint.doc(requestBody={"required": True, "content": _DOCUMENT})
+@blueprint.doc(requestBody=DOCUMENT_BODY)
 @blueprint.response(202, JobSchema)
 def upload_policy(site: str) -> tuple[Job, int, dict[str, str]]:
     """Send the policy itself
 
     A worker reads it. The job fails, and the last revision stands, if it is not a policy.
     """
+    return accepted(policies.upload(_site(site), *sent_document()))
+
+
+def sent_document() -> tuple[bytes, str | None]:
+    """The body, and its media type."""
     if request.mimetype not in (*_TYPES, *_UNTYPED, "application/xhtml+xml", "text/x-markdown"):
         raise UnsupportedTypeError(f"must be one of {', '.join(_TYPES)}", "Content-Type")
     if request.content_encoding not in (None, "identity"):
@@ -43,7 +51,7 @@ def upload_policy(site: str) -> tuple[Job, int, dict[str, str]]:
     # Text has no markup to lose, and a character takes at most four bytes.
     is_text = request.mimetype in ("text/plain", "text/markdown")
     request.max_content_length = 4 * MAX_CHARACTERS if is_text else MAX_BYTES
-    return accepted(policies.upload(_site(site), request.get_data(), request.content_type))
+    return request.get_data(), request.content_type
 
 
 @blueprint.post("/v1/sites/<site>/policy/refresh")
@@ -81,7 +89,10 @@ def read_watch(site: str) -> policies.WatchStatus:
 @blueprint.response(200, schemas.RevisionsSchema)
 def list_revisions(query: dict[str, Any], site: str) -> dict[str, Any]:
     """The policy's revisions, newest first"""
-    return {"revisions": policies.list_revisions(_site(site), **query)}
+    found = policies.list_revisions(_site(site), query.get("before"), query["limit"] + 1)
+    page = paged("revisions", found, query["limit"], lambda revision: revision.number)
+    shown = [r for r in page["revisions"] if caller().kind == "secret" or not r.withdrawn_at]
+    return page | {"revisions": shown}
 
 
 @blueprint.get("/v1/sites/<site>/policy/revisions/<int:revision>")
@@ -89,7 +100,9 @@ def list_revisions(query: dict[str, Any], site: str) -> dict[str, Any]:
 @blueprint.response(200, schemas.PolicySchema)
 def read_revision(site: str, revision: int) -> Response:
     """One revision, with its analysis"""
-    return _analysis(_site(site), revision)
+    found = _site(site)
+    require_readable(found, revision)
+    return _analysis(found, revision)
 
 
 @blueprint.get("/v1/sites/<site>/policy/revisions/<int:revision>/snapshot")
@@ -109,9 +122,16 @@ def read_snapshot(site: str, revision: int) -> Response:
 @blueprint.response(200, schemas.DiffSchema)
 def read_diff(query: dict[str, int], site: str) -> Response:
     """What changed between two revisions: words, practices, parameters and settings"""
-    old, new, change = compare_revisions(_site(site), query.get("old"), query.get("new"))
+    found = _site(site)
+    old, new, change = compare_revisions(found, query.get("old"), query.get("new"))
+    require_readable(found, old.number, new.number)
     about = {"from": old.number, "to": new.number, "summary": change.summary}
     return _json(about | vars(change.diff) | {"settings": change.settings})
+
+
+def require_readable(site: Site, *revisions: int) -> None:
+    if caller().kind != "secret":
+        policies.require_public(site, *revisions)
 
 
 def _site(site: str) -> Site:

@@ -48,10 +48,12 @@ class RevisionSchema(Schema):
     url = fields.String(allow_none=True, **_about("Where it was found; null for an upload."))
     material = fields.Boolean(allow_none=True, **_about("Against the revision before."))
     summary = fields.String()
+    withdrawn_at = fields.DateTime(allow_none=True)
 
 
 class RevisionsSchema(Schema):
     revisions = fields.List(fields.Nested(RevisionSchema))
+    next = fields.Integer(allow_none=True, **_about("The `before` of the next page, if any."))
 
 
 class RevisionsQuery(Schema):

@@ -1,6 +1,7 @@
 """Sites and their settings."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, get_args
 
 from flask import request
 from marshmallow import Schema, fields, post_load, pre_load, validate
@@ -8,16 +9,20 @@ from marshmallow import Schema, fields, post_load, pre_load, validate
 from consent_service import limits, platforms
 from consent_service.api.access import caller, requires
 from consent_service.api.fields import BoundedList, flag_field, name_field
+from consent_service.api.paging import PagedSchema, PageSchema, paged
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
 from consent_service.errors import MalformedError
 from consent_service.platforms.config_file import read_config_file
-from consent_service.services import advice, sites
+from consent_service.platforms.detection import read_any_config
+from consent_service.services import advice, attention, sites
 from consent_service.services.catalogues import save_import
 from consent_service.services.embedding import embed
 
 blueprint = Blueprint("Sites", __name__, description="A site is a list of consent settings.")
+
+DETECT = "auto"
 
 
 class SettingSchema(Schema):
@@ -40,6 +45,7 @@ class SettingSchema(Schema):
     sale = flag_field("The data is sold.")
     sensitive = flag_field("The data is sensitive, whatever its wording.")
     unconfirmed = flag_field("The category is a guess, so the setting counts as risky.")
+    confirmed = flag_field("The category stands, whatever the wording suggests.")
     platform = fields.Dict(metadata={"description": "Kept by an import, to write its replies."})
 
     @post_load
@@ -61,12 +67,15 @@ class SiteSchema(Schema):
         metadata={"description": "A CSS selector for the policy within its page."},
     )
     settings = BoundedList(fields.Nested(SettingSchema), limits.SETTINGS_PER_SITE, required=True)
+    platform = fields.String(
+        dump_only=True, allow_none=True, metadata={"description": "The format last imported."}
+    )
     policy_revision = fields.Integer(attribute="revision", dump_only=True, allow_none=True)
 
     @pre_load
     def _without_ours(self, data: Any, **_: Any) -> Any:
         """What GET gave can be edited and PUT back."""
-        ours = ("id", "policy_revision", "guesses")
+        ours = ("id", "platform", "policy_revision", "guesses", "attention")
         return {k: v for k, v in data.items() if k not in ours} if isinstance(data, dict) else data
 
 
@@ -81,21 +90,31 @@ class SavedSiteSchema(SiteSchema):
 
 
 class SourceSchema(Schema):
-    format = fields.String(data_key="from", validate=validate.OneOf(platforms.CATALOGUE_FORMATS))
+    format = fields.String(
+        data_key="from",
+        validate=validate.OneOf((*platforms.CATALOGUE_FORMATS, DETECT)),
+        metadata={"description": f"Whose configuration the body is; `{DETECT}` tells by its keys."},
+    )
 
 
 class SiteSummarySchema(SiteSchema):
+    attention = fields.List(
+        fields.String(metadata={"enum": list(get_args(attention.Concern))}),
+        metadata={"description": "Why someone should look at it."},
+    )
+
     class Meta:
         exclude = ("settings",)
 
 
-class SitesSchema(Schema):
+class SitesSchema(PagedSchema):
     sites = fields.List(fields.Nested(SiteSummarySchema))
 
 
-class PageSchema(Schema):
-    after = name_field("The last id of the page before.")
-    limit = fields.Integer(load_default=100, validate=validate.Range(1, 1000))
+class SitesQuerySchema(PageSchema):
+    attention = fields.Boolean(
+        load_default=False, metadata={"description": "Only those that need attention."}
+    )
 
 
 @blueprint.put("/v1/sites/<site>")
@@ -110,21 +129,37 @@ def save_site(query: dict[str, str], site: str) -> dict[str, Any]:
     reply's `guesses` lists the categories to confirm. Revisions of the policy and people's
     choices are kept.
     """
-    format = query.get("format")
-    body, guesses = load_site(site, _configuration(format), format)
-    tenant = caller().tenant
-    saved = save_import(tenant, site, body) if query else sites.save_site(tenant, site, **body)
+    format, config = sent_configuration(query.get("format"))
+    body, guesses = load_site(site, config, format)
+    saved = save_loaded(caller().tenant, site, body, format)
+    guesses = still_open(guesses, saved.settings)
     advice.prepare(saved)
     return vars(saved) | {"guesses": guesses}
 
 
-def _configuration(format: str | None) -> Any:
+def sent_configuration(format: str | None) -> tuple[str | None, Any]:
+    """The body's format, and the body."""
+    if format == DETECT:
+        return read_any_config(request.get_data(), "body")
     try:
-        return json_body()
+        return format, json_body()
     except MalformedError:
         if format is None:
             raise
-        return read_config_file(request.get_data(), "body", format)
+        return format, read_config_file(request.get_data(), "body", format)
+
+
+def save_loaded(tenant: str, site: str, body: dict[str, Any], format: str | None) -> Site:
+    if format is None:
+        return sites.save_site(tenant, site, **body)
+    return save_import(tenant, site, body | {"platform": format})
+
+
+def still_open(
+    guesses: Iterable[platforms.Guess], saved: Iterable[Setting]
+) -> tuple[platforms.Guess, ...]:
+    confirmed = {setting.id for setting in saved if setting.confirmed}
+    return tuple(guess for guess in guesses if guess.setting not in confirmed)
 
 
 def load_site(
@@ -150,10 +185,24 @@ def read_site(site: str) -> Site:
     return sites.get_site(caller().tenant, site)
 
 
-@blueprint.get("/v1/sites")
+@blueprint.delete("/v1/sites/<site>")
 @requires("sites")
-@blueprint.arguments(PageSchema, location="query")
+@blueprint.response(204)
+def delete_site(site: str) -> None:
+    """Delete a site
+
+    With its policy, its keys, its counts, and everyone's choices on it.
+    """
+    sites.delete_site(caller().tenant, site)
+
+
+@blueprint.get("/v1/sites")
+@requires("sites", one_site=True)
+@blueprint.arguments(SitesQuerySchema, location="query")
 @blueprint.response(200, SitesSchema)
-def list_sites(page: dict[str, Any]) -> dict[str, list[Site]]:
+def list_sites(page: dict[str, Any]) -> dict[str, Any]:
     """This tenant's sites, in order of id"""
-    return {"sites": sites.list_sites(caller().tenant, **page)}
+    who, limit = caller(), page["limit"]
+    found = attention.list_sites(who.tenant, page["after"], limit + 1, who.site, page["attention"])
+    rows = [vars(one.site) | {"attention": one.attention} for one in found]
+    return paged("sites", rows, limit, lambda site: site["id"])

@@ -10,6 +10,7 @@ from consent_service import limits
 from consent_service.api.access import caller, requires
 from consent_service.api.fields import StrictBoolean, name_field
 from consent_service.api.idempotency import first_attempt_at
+from consent_service.api.paging import PagedSchema, PageSchema, paged
 from consent_service.api.parsing import Blueprint
 from consent_service.api.sites import SettingSchema
 from consent_service.domain.person import Person, Preferences
@@ -75,6 +76,14 @@ class PersonSchema(Schema):
     preferences = fields.Nested(PreferencesSchema)
 
 
+class PeopleQuerySchema(PageSchema):
+    site = name_field("Only those who chose on this site, with those choices alone.")
+
+
+class PeopleSchema(PagedSchema):
+    subjects = fields.List(fields.Nested(PersonSchema))
+
+
 class TokenRequestSchema(Schema):
     site = name_field("Confines the token to one site. Give it for any token that a page holds.")
     seconds = fields.Integer(
@@ -88,6 +97,19 @@ class TokenSchema(Schema):
     preferences_path = fields.String(
         metadata={"description": "Opens the preference centre, once. Given when `site` is."}
     )
+
+
+@blueprint.get("/v1/subjects")
+@requires("people", one_site=True)
+@blueprint.arguments(PeopleQuerySchema, location="query")
+@blueprint.response(200, PeopleSchema)
+def list_people(page: dict[str, Any]) -> dict[str, Any]:
+    """The people on whom something is held, in order of subject"""
+    who, limit = caller(), page["limit"]
+    found = subjects.list_people(
+        who.tenant, page["after"], limit + 1, who.own_site(page.get("site"))
+    )
+    return paged("subjects", found, limit, lambda person: person.subject)
 
 
 @blueprint.put("/v1/subjects/<subject:subject>/preferences")
@@ -126,23 +148,24 @@ def erase_person(subject: str) -> None:
     one site cannot do this.
     """
     if caller().is_one_sites:
-        raise ForbiddenError("a token for one site cannot erase a person", "Authorization")
+        raise ForbiddenError("a credential for one site cannot erase a person", "Authorization")
     subjects.erase_person(caller().tenant, subject, first_attempt_at())
 
 
 @blueprint.post("/v1/subjects/<subject:subject>/tokens")
-@requires("people")
+@requires("people", one_site=True)
 @blueprint.arguments(TokenRequestSchema, required=False)
 @blueprint.response(201, TokenSchema)
 def create_token(body: dict[str, Any], subject: str) -> dict[str, Any]:
     """A short-lived token with which a person's browser reads and writes that person alone
 
     `preferences_path` carries a credential of its own, which reaches all that is held on the
-    person. Redirect them to it, and do not hand it to a page's scripts.
+    person. Redirect them to it, and do not hand it to a page's scripts. A key for one site
+    gets none.
     """
-    site, lifetime = body.get("site"), timedelta(seconds=body["seconds"])
+    site, lifetime = caller().own_site(body.get("site")), timedelta(seconds=body["seconds"])
     issued = issue_token(caller(), lifetime, subject, site)
-    if site is None:
+    if site is None or caller().site:
         return vars(issued)
     path = url_for(
         "preferences.enter", site=site, key=issue_link(caller(), lifetime, subject, site)

@@ -4,6 +4,7 @@ from marshmallow import Schema, fields
 
 from consent_service.api.advice_schemas import choices_field
 from consent_service.api.fields import flag_field, name_field
+from consent_service.api.paging import PagedSchema
 from consent_service.api.sites import SettingSchema
 from consent_service.api.uploads import ImportOptionsSchema, ImportReportSchema
 from surveys.definition import POINTS, InstrumentSchema, ItemSchema
@@ -21,7 +22,7 @@ class DefinitionSchema(InstrumentSchema):
         exclude = ("id", "version")
 
 
-class SurveysSchema(Schema):
+class SurveysSchema(PagedSchema):
     surveys = fields.List(fields.Nested(InstrumentSchema))
 
 

@@ -7,6 +7,7 @@ from flask import Response
 from consent_service.api import survey_schemas as schemas
 from consent_service.api.access import caller, requires
 from consent_service.api.idempotency import first_attempt_at
+from consent_service.api.paging import LongPageSchema, page_of
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.services import instruments
 from consent_service.services.responses import onboarding_scenarios, record_onboarding
@@ -24,10 +25,13 @@ _DEFINITION = {"schema": schemas.DefinitionSchema}
 
 @blueprint.get("/v1/surveys")
 @requires("any")
+@blueprint.arguments(LongPageSchema, location="query")
 @blueprint.response(200, schemas.SurveysSchema)
-def list_surveys() -> dict[str, list[Instrument]]:
+def list_surveys(page: dict[str, Any]) -> dict[str, Any]:
     """The built-in surveys, and your own"""
-    return {"surveys": instruments.list_instruments(caller().tenant)}
+    first = {id: f"built-in-{place}" for place, id in enumerate(built_in())}
+    surveys = instruments.list_instruments(caller().tenant)
+    return page_of("surveys", surveys, page, lambda one: first.get(one.id, f"own-{one.id}"))
 
 
 @blueprint.get("/v1/surveys/<survey>")
@@ -49,6 +53,14 @@ def save_survey(survey: str) -> Instrument:
     A changed definition becomes the next version; earlier responses keep their scores.
     """
     return instruments.save_instrument(caller().tenant, survey, json_body())
+
+
+@blueprint.delete("/v1/surveys/<survey>")
+@requires("sites")
+@blueprint.response(204)
+def delete_survey(survey: str) -> None:
+    """Delete a survey of your own, with all its responses"""
+    instruments.delete_instrument(caller().tenant, survey)
 
 
 @blueprint.get("/v1/surveys/<survey>/summary")

@@ -7,10 +7,11 @@ from marshmallow import Schema, fields, validate
 
 from consent_service.api.access import caller, requires
 from consent_service.api.jobs import JobSchema, accepted
+from consent_service.api.paging import PagedSchema, PageSchema, by_creation, page_of, paged
 from consent_service.api.parsing import Blueprint
 from consent_service.services import webhooks
 from consent_service.storage.jobs import Job
-from consent_service.storage.webhooks import Delivery, Webhook
+from consent_service.storage.webhooks import Webhook
 
 blueprint = Blueprint("Webhooks", __name__, description="Signed calls when something happens.")
 
@@ -35,7 +36,7 @@ class NewWebhookSchema(WebhookSchema):
     secret = fields.String(metadata={"description": "Verifies each call. Shown only this once."})
 
 
-class WebhooksSchema(Schema):
+class WebhooksSchema(PagedSchema):
     webhooks = fields.List(fields.Nested(WebhookSchema))
 
 
@@ -55,12 +56,8 @@ class DeliverySchema(Schema):
     due_at = fields.DateTime(data_key="next_attempt_at", allow_none=True)
 
 
-class DeliveriesSchema(Schema):
+class DeliveriesSchema(PagedSchema):
     deliveries = fields.List(fields.Nested(DeliverySchema))
-
-
-class DeliveriesQuery(Schema):
-    limit = fields.Integer(validate=validate.Range(1, 1000), load_default=100)
 
 
 @blueprint.post("/v1/webhooks")
@@ -74,10 +71,11 @@ def create_webhook(body: dict[str, Any]) -> Webhook:
 
 @blueprint.get("/v1/webhooks")
 @requires("admin")
+@blueprint.arguments(PageSchema, location="query")
 @blueprint.response(200, WebhooksSchema)
-def list_webhooks() -> dict[str, list[Webhook]]:
+def list_webhooks(page: dict[str, Any]) -> dict[str, Any]:
     """This tenant's webhooks"""
-    return {"webhooks": webhooks.list_webhooks(caller().tenant)}
+    return page_of("webhooks", webhooks.list_webhooks(caller().tenant), page, by_creation)
 
 
 @blueprint.delete("/v1/webhooks/<webhook>")
@@ -90,11 +88,12 @@ def delete_webhook(webhook: str) -> None:
 
 @blueprint.get("/v1/webhooks/<webhook>/deliveries")
 @requires("admin")
-@blueprint.arguments(DeliveriesQuery, location="query")
+@blueprint.arguments(PageSchema, location="query")
 @blueprint.response(200, DeliveriesSchema)
-def list_deliveries(query: dict[str, int], webhook: str) -> dict[str, list[Delivery]]:
+def list_deliveries(page: dict[str, Any], webhook: str) -> dict[str, Any]:
     """The deliveries of the last 30 days, newest first"""
-    return {"deliveries": webhooks.list_deliveries(caller().tenant, webhook, **query)}
+    found = webhooks.list_deliveries(caller().tenant, webhook, page["limit"] + 1, page["after"])
+    return paged("deliveries", found, page["limit"], lambda delivery: delivery.id)
 
 
 @blueprint.post("/v1/webhooks/<webhook>/deliveries/<delivery>/retry")

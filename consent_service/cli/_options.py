@@ -3,6 +3,7 @@
 import click
 
 tenant_option = click.option("--tenant", required=True, metavar="NAME", help="The data controller.")
+sure_option = click.confirmation_option(prompt="This cannot be undone. Delete it?")
 
 
 def _checked_encoding(

@@ -8,35 +8,48 @@ from consent_service.errors import ForbiddenError
 
 Scope = Literal["advice", "people", "sites", "admin"]
 SCOPES: tuple[Scope, ...] = get_args(Scope)
+OPERATOR = ""  # in place of a tenant, for what belongs to whoever runs the service
 
 
 @dataclass(frozen=True)
 class Key:
     id: str
     tenant: str
-    kind: Literal["secret", "publishable"]
+    kind: Literal["secret", "publishable", "operator"]
     created_at: datetime
     name: str = ""
     scopes: tuple[Scope, ...] = ()
     site: str | None = None
     origins: tuple[str, ...] = ()
     expires_at: datetime | None = None
+    first_request_at: datetime | None = None  # from one of its origins
 
 
 @dataclass(frozen=True)
 class Caller:
     tenant: str
     key_id: str
-    kind: Literal["secret", "publishable", "token", "visit"]  # a visit is to the preference centre
+    # A visit is to the preference centre.
+    kind: Literal["secret", "publishable", "operator", "token", "visit"]
     scopes: tuple[Scope, ...] = ()
     site: str | None = None  # the only site it may reach
     origins: tuple[str, ...] = ()
     subject: str | None = None  # the only person it may reach
+    awaits_first_request: bool = False
 
     @property
     def is_one_sites(self) -> bool:
-        """Any script on that site's pages can read it, so it may not speak for the whole person."""
-        return self.kind == "token" and self.site is not None
+        """One site, or any script on its pages, holds it: it may not speak for the whole person."""
+        return self.kind in ("token", "secret") and self.site is not None
+
+    def lists(self, origin: str) -> bool:
+        return any(_covers(listed, origin) for listed in self.origins)
+
+    def own_site(self, site: str | None) -> str | None:
+        """The site that a request is about, once it is clear that the caller may name it."""
+        if self.site and site not in (None, self.site):
+            raise ForbiddenError("this credential is for another site", "site")
+        return self.site or site
 
     def person(self, subject: str | None) -> str | None:
         """The subject that a request is about, once it is clear that the caller may name it."""
@@ -45,3 +58,9 @@ class Caller:
         if subject is not None and subject != self.subject:
             raise ForbiddenError("this credential does not reach that person", "subject")
         return self.subject
+
+
+def _covers(listed: str, origin: str) -> bool:
+    """`https://*.example.com` stands for every subdomain, and not for `example.com` itself."""
+    scheme, wildcard, domain = listed.partition("*")
+    return origin.startswith(scheme) and origin.endswith(domain) if wildcard else origin == listed

@@ -23,6 +23,8 @@ class Setting:
     sensitive: bool = False
     # The category was guessed on import; the setting counts as risky until someone confirms it.
     unconfirmed: bool = False
+    # An operator has confirmed the category, so it stands whatever the wording suggests.
+    confirmed: bool = False
     # What a consent platform's format must remember to write its reply; plain JSON.
     platform: Mapping[str, Any] = field(default_factory=dict, hash=False)
 

@@ -1,13 +1,14 @@
 """A site as its tenant registered it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
 from consent_service.domain.former_settings import FormerSetting, inherited_refusals
 from consent_service.domain.person import Choice
 from consent_service.domain.settings import Setting, Use, use_of
+from policy_analysis.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Site:
     stamp: str
     name: str = field(compare=False)
     settings: tuple[Setting, ...] = field(compare=False)
+    platform: str | None = field(default=None, compare=False)  # whose configuration was imported
     policy_url: str | None = field(default=None, compare=False)
     policy_selector: str | None = field(default=None, compare=False)
     revision: int | None = field(default=None, compare=False)  # the one that advice follows
@@ -29,6 +31,12 @@ class Site:
     def uses(self) -> dict[str, Use]:
         return {setting.id: use_of(setting) for setting in self.settings}
 
+    def lapsing(self, at: datetime, settings: Iterable[str] | None = None) -> "Site":
+        """With allows from before `at` up for review: on these settings, or else on all."""
+        ids = self.uses if settings is None else settings
+        times = {id: max(at, self.widened_at.get(id, at)) for id in ids}
+        return replace(self, widened_at={**self.widened_at, **times})
+
     def inherited(self, choices: Mapping[str, Choice]) -> dict[str, Choice]:
         """The refusals among `choices` that hold for a renamed setting, by its present id."""
         return inherited_refusals(self.former, self.uses, choices) if self.former else {}
@@ -36,3 +44,10 @@ class Site:
     def standing(self, choices: Mapping[str, Choice]) -> Mapping[str, Choice]:
         """`choices`, with those refusals."""
         return {**choices, **self.inherited(choices)} if self.former else choices
+
+
+@dataclass(frozen=True)
+class DraftSite(Site):
+    """A site under a policy that is not published, which its `revision` stands for."""
+
+    analysis: Analysis = field(kw_only=True, compare=False)

@@ -19,6 +19,11 @@ class Revision:
     url: str | None  # None for an upload
     material: bool | None  # against the revision before
     summary: str
+    withdrawn_at: datetime | None = None
+
+    @property
+    def is_worse(self) -> bool:
+        return self.summary.startswith("Worse")  # which is all that a stored revision has on it
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Watch:
     followed: int | None = None  # by advice
     sightings: tuple[Sighting, ...] = ()  # the text now served comes first
     flapping: tuple[int, ...] = ()
+    standing: int | None = None  # the one of those that the tenant has said stands
     validators: dict[str, Any] | None = None
     validated_at: datetime | None = None
     checked_at: datetime | None = None
@@ -57,6 +63,11 @@ class Watch:
     # Until the revision, the site and the webhooks have been brought in line with all this.
     unpublished: bool = False
     events: tuple[Event, ...] = ()
+
+    @property
+    def undecided(self) -> tuple[int, ...]:
+        """The revisions that the site flips between, unless the tenant has said which stands."""
+        return () if self.standing in self.flapping else self.flapping
 
     def afresh(self) -> "Watch":
         """An upload or a new URL is a deliberate change, and never part of a flip."""
@@ -80,7 +91,8 @@ class Watch:
         flapping = self.flapping
         if sighting.revision != previous.revision:
             flapping = tuple(sorted({*flapping, sighting.revision, previous.revision}))
-        return replace(self, sightings=self._led_by(sighting), flapping=flapping)
+        standing = self.standing if set(flapping) == set(self.flapping) else None
+        return replace(self, sightings=self._led_by(sighting), flapping=flapping, standing=standing)
 
     def revised(self, revision: Revision) -> "Watch":
         sighting = Sighting(revision.number, revision.snapshot, revision.created_at)

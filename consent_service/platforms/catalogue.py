@@ -118,7 +118,7 @@ def _corrected(read: list[Setting], corrections: Node) -> dict[str, Setting]:
             raise correction.error(f"Must be an object with any of {', '.join(_CORRECTABLE)}.")
         changes = {field: _CORRECTABLE[field](value) for field, value in correction.named()}
         was_advertising = settings[name].category == "advertising"
-        settings[name] = replace(settings[name], **changes)
+        settings[name] = replace(settings[name], **changes, confirmed="category" in changes)
         if was_advertising and "necessary" in categories_of(settings[name]):
             raise correction.error("This is advertising, which cannot be necessary.")
     return settings

@@ -62,6 +62,8 @@ def _access(operation: Spec) -> str:
     if "x-scope" not in operation:
         return "no key"
     scope = operation["x-scope"]
+    if scope == "operator":
+        return "an operator key"
     key = "a secret key" if scope == "any" else f"a secret key with the scope `{scope}`"
     return ", or ".join([key, *map(_BROWSER.__getitem__, operation["x-browser-credentials"])])
 

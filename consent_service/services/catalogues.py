@@ -1,8 +1,10 @@
 """Imported sites, and a site's settings beside its policy."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from consent_service.domain.confirmations import keeping_confirmations
 from consent_service.domain.placement import place
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
@@ -11,22 +13,24 @@ from consent_service.platforms.disagreements import Disagreement, find_disagreem
 from consent_service.platforms.proposals import Proposal, propose_settings
 from consent_service.services.embedding import embed
 from consent_service.services.policies import analysis_of, followed_revision
-from consent_service.services.sites import save_site
+from consent_service.services.sites import edit_site
 from consent_service.services.terms import terms_under
-from consent_service.storage.sites import Sites
 from policy_analysis.analysis import Analysis
 
 
 def save_import(tenant: str, site: str, imported: Mapping[str, Any]) -> Site:
-    """A platform's configuration need not name the site or its policy, so those outlast it."""
-    site_fields = dict(imported)
-    if previous := Sites(tenant).get(site):
-        if imported["name"] == site:
-            site_fields["name"] = previous.name
-        if imported["policy_url"] in (None, previous.policy_url):
-            site_fields["policy_url"] = previous.policy_url
-            site_fields["policy_selector"] = previous.policy_selector
-    return save_site(tenant, site, **site_fields)
+    return edit_site(tenant, site, lambda old: after_import(old, imported), create=True)
+
+
+def after_import(old: Site, imported: Mapping[str, Any]) -> Site:
+    """What a platform's configuration does not say outlasts it: name, policy and confirmations."""
+    return replace(
+        old,
+        name=old.name if imported["name"] == old.id else imported["name"],
+        settings=tuple(keeping_confirmations(imported["settings"], old.settings)),
+        platform=imported.get("platform") or old.platform,
+        policy_url=imported.get("policy_url") or old.policy_url,
+    )
 
 
 def proposals_for(site: Site) -> list[Proposal]:

@@ -8,9 +8,10 @@ from typing import Literal
 import orjson
 
 from consent_service.clock import now
+from consent_service.domain.access import OPERATOR
 from consent_service.errors import UnauthorizedError
 from consent_service.services.sealing import seal, unseal
-from consent_service.storage.tenants import Tenants
+from consent_service.storage.tenants import Tenants, operator_secret
 
 Kind = Literal["token", "link", "visit", "console"]
 PREFIXES: dict[Kind, str] = {"token": "st_", "link": "pl_", "visit": "pv_", "console": "cs_"}
@@ -46,6 +47,8 @@ def read_claims(kind: Kind, text: str) -> Claims:
 
 def _secret(kind: Kind, tenant: str) -> bytes:
     """Each kind has its own, so that none can stand in for another."""
+    if (kind, tenant) == ("console", OPERATOR):
+        return operator_secret().encode()
     found = Tenants(tenant).get()
     if found is None:
         raise UnauthorizedError(f"the {_noun(kind)} is not valid", "Authorization")

@@ -11,9 +11,9 @@ from consent_service.errors import UnauthorizedError
 from consent_service.services.availability import require_available
 from consent_service.services.claims import PREFIXES, Claims, read_claims, write_claims
 from consent_service.services.freshness import FRESH_SECONDS, STORE_PATIENCE_SECONDS
-from consent_service.services.keys import digest, is_live
+from consent_service.services.keys import find_key, is_live
 from consent_service.storage.database import deadline
-from consent_service.storage.tenants import Keys, find_key
+from consent_service.storage.tenants import keys_of
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def authenticate(credential: str) -> Caller:
     require_available()
     with deadline(STORE_PATIENCE_SECONDS):
         if not credential.startswith(PREFIXES["token"]):
-            return _key_holder(find_key(digest(credential)))
+            return _key_holder(find_key(credential))
         claims = read_claims("token", credential)
         issuer_of(claims)
         return Caller(
@@ -46,10 +46,13 @@ def authenticate(credential: str) -> Caller:
 
 
 def issuer_of(claims: Claims) -> Caller:
-    return _key_holder(Keys(claims.tenant).get(claims.key_id))
+    return _key_holder(keys_of(claims.tenant).get(claims.key_id))
 
 
 def _key_holder(key: Key | None) -> Caller:
     if key is None or not is_live(key):
         raise UnauthorizedError("the key is unknown or revoked", "Authorization")
-    return Caller(key.tenant, key.id, key.kind, key.scopes, key.site, key.origins)
+    is_new = key.kind == "publishable" and key.first_request_at is None
+    return Caller(
+        key.tenant, key.id, key.kind, key.scopes, key.site, key.origins, awaits_first_request=is_new
+    )

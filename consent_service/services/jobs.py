@@ -29,9 +29,9 @@ def submit(
     return job
 
 
-def get_job(tenant: str, job_id: str) -> Job:
+def get_job(tenant: str, job_id: str, only_site: str | None = None) -> Job:
     job = Jobs(tenant).get(job_id)
-    if job is None:
+    if job is None or only_site not in (None, job.params.get("site")):
         raise NotFoundError("there is no such job", "job")
     return job
 

@@ -3,16 +3,20 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from consent_service import limits
 from consent_service.clock import now
-from consent_service.domain.access import SCOPES, Key, Scope
+from consent_service.domain.access import OPERATOR, SCOPES, Caller, Key, Scope
 from consent_service.errors import InvalidError, NotFoundError
-from consent_service.storage.tenants import Keys, Tenants
+from consent_service.services import removals
+from consent_service.services.tenants import create_tenant, get_tenant
+from consent_service.storage.database import StoreError
+from consent_service.storage.removals import Removal
+from consent_service.storage.tenants import Keys, OperatorKeys, keys_of
 
-_PREFIXES = {"secret": "sk_", "publishable": "pk_"}
+PREFIXES = {"secret": "sk_", "publishable": "pk_", "operator": "ok_"}
 
 
 @dataclass(frozen=True)
@@ -28,31 +32,49 @@ def create_key(
     site: str | None = None,
     origins: Sequence[str] = (),
 ) -> NewKey:
-    """A secret key, or with `site` and `origins` a publishable one. Makes the tenant if new."""
-    if bool(site) != bool(origins):
-        raise InvalidError("a publishable key needs both a site and its origins", "origins")
-    if site and scopes:
-        raise InvalidError("a publishable key only gets advice, and has no scopes", "scopes")
-    if site:
-        key = Key("", tenant, "publishable", now(), name, (), site, tuple(map(_origin, origins)))
-    else:
-        key = Key("", tenant, "secret", now(), name, tuple(scopes or SCOPES))
-    _create_tenant(tenant)
+    """Like `issue_key`, and makes the tenant if it is new."""
+    key = _described(tenant, name, scopes, site, origins)
+    create_tenant(tenant)
     return _issue(key)
 
 
+def issue_key(
+    tenant: str,
+    name: str = "",
+    scopes: Sequence[Scope] = (),
+    site: str | None = None,
+    origins: Sequence[str] = (),
+) -> NewKey:
+    """A secret key, confined if it has a `site`; or with `site` and `origins` a publishable one."""
+    return _issue(_described(get_tenant(tenant).name, name, scopes, site, origins))
+
+
+def create_operator_key(name: str = "") -> NewKey:
+    return _issue(Key("", OPERATOR, "operator", now(), name))
+
+
+def find_key(secret: str) -> Key | None:
+    keys = OperatorKeys if secret.startswith(PREFIXES["operator"]) else Keys
+    return keys(OPERATOR).find(digest(secret))
+
+
+def note_first_request(who: Caller) -> None:
+    with suppress(StoreError):  # the visitor's advice does not depend on it
+        Keys(who.tenant).note_first_request(who.key_id, now())
+
+
 def list_keys(tenant: str) -> list[Key]:
-    return sorted(filter(is_live, Keys(tenant).all()), key=lambda key: key.created_at)
+    return sorted(filter(is_live, keys_of(tenant).all()), key=lambda key: key.created_at)
 
 
 def revoke_key(tenant: str, key_id: str) -> None:
-    Keys(tenant).expire(_live_key(tenant, key_id).id, now())
+    keys_of(tenant).expire(_live_key(tenant, key_id).id, now())
 
 
 def rotate_key(tenant: str, key_id: str, grace: timedelta) -> NewKey:
     """A new key with the same rights. The old one works for `grace` longer."""
     new = _issue(_live_key(tenant, key_id))
-    Keys(tenant).expire(key_id, now() + grace)
+    keys_of(tenant).expire(key_id, now() + grace)
     return new
 
 
@@ -65,32 +87,50 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def _create_tenant(tenant: str) -> None:
-    if not (0 < len(tenant) <= limits.NAME_CHARACTERS and tenant.isprintable()) or "/" in tenant:
-        raise InvalidError(
-            f"must be 1 to {limits.NAME_CHARACTERS} characters, without a slash", "tenant"
-        )
-    Tenants(tenant).create()
+def _described(
+    tenant: str, name: str, scopes: Sequence[Scope], site: str | None, origins: Sequence[str]
+) -> Key:
+    if origins and not site:
+        raise InvalidError("a publishable key needs both a site and its origins", "origins")
+    if origins and scopes:
+        raise InvalidError("a publishable key only gets advice, and has no scopes", "scopes")
+    # Whoever forgets the origins must not get a secret key to put in a page.
+    if site and not (origins or scopes):
+        cause = "give the origins of a publishable key, or the scopes of a secret key for that site"
+        raise InvalidError(cause, "origins")
+    if site and "admin" in scopes:
+        raise InvalidError("a key for one site cannot have the scope admin", "scopes")
+    if site:
+        removals.make_way(Removal(tenant, "site", site))
+    if origins:
+        return Key("", tenant, "publishable", now(), name, (), site, tuple(map(_origin, origins)))
+    return Key("", tenant, "secret", now(), name, tuple(scopes or SCOPES), site or None)
 
 
 def _live_key(tenant: str, key_id: str) -> Key:
-    key = Keys(tenant).get(key_id)
+    key = keys_of(tenant).get(key_id)
     if key is None or not is_live(key):
         raise NotFoundError("there is no such key", "key")
     return key
 
 
 def _issue(like: Key) -> NewKey:
-    key = replace(like, id=secrets.token_hex(6), created_at=now(), expires_at=None)
-    secret = _PREFIXES[key.kind] + secrets.token_hex(24)
-    Keys(key.tenant).add(key, digest(secret))
+    key = replace(
+        like, id=secrets.token_hex(6), created_at=now(), expires_at=None, first_request_at=None
+    )
+    secret = PREFIXES[key.kind] + secrets.token_hex(24)
+    keys_of(key.tenant).add(key, digest(secret))
     return NewKey(key, secret)
 
 
 def _origin(text: str) -> str:
     """As a browser sends it: lower case, with no default port and no path."""
-    scheme, _, host = text.strip().lower().removesuffix("/").partition("://")
+    typed = text.strip().lower().removesuffix("/")
+    scheme, _, host = (f"https://{typed}" if typed.startswith("*.") else typed).partition("://")
     default_port = {"http": ":80", "https": ":443"}.get(scheme)
-    if default_port is None or not host or any(char in host for char in "/?#*@ "):
-        raise InvalidError(f"{text!r} is not an origin such as https://shop.example", "origins")
+    domain = host.removeprefix("*.")
+    too_wide = domain != host and "." not in domain.strip(".")
+    if default_port is None or not domain or too_wide or any(char in domain for char in "/?#*@ "):
+        examples = "https://shop.example or https://*.shop.example"
+        raise InvalidError(f"{text!r} is not an origin such as {examples}", "origins")
     return f"{scheme}://{host.removesuffix(default_port)}"

@@ -5,12 +5,13 @@ from datetime import datetime, timedelta
 
 from consent_service.clock import now
 from consent_service.config import config
-from consent_service.domain.site import Site
+from consent_service.domain.site import DraftSite, Site
 from consent_service.domain.watch import Revision
 from consent_service.errors import ConflictError, InvalidError, NotFoundError
-from consent_service.services import jobs
+from consent_service.services import jobs, removals
 from consent_service.services.outbound import check_url
 from consent_service.storage.jobs import Job
+from consent_service.storage.removals import Removal
 from consent_service.storage.revisions import Analyses, Revisions, Snapshot, Snapshots
 from consent_service.storage.watches import Watches
 from policy_analysis.analysis import Analysis
@@ -68,10 +69,19 @@ def refresh(site: Site) -> Job:
     return submit_check(site.tenant, site.id)
 
 
-def upload(site: Site, content: bytes, media_type: str | None) -> Job:
+def keep_document(site: Site, content: bytes, media_type: str | None) -> str:
+    """As a snapshot for a job to read, which expires unless it becomes a revision."""
     if not content.strip():
         raise InvalidError("the document is empty", "body")
-    snapshot = Snapshots(site.tenant).add(site.id, Snapshot(content, media_type))
+    removals.make_way(Removal(site.tenant, "policy", site.id))
+    return Snapshots(site.tenant).add(site.id, Snapshot(content, media_type))
+
+
+def upload(site: Site, content: bytes, media_type: str | None) -> Job:
+    return publish(site, keep_document(site, content, media_type))
+
+
+def publish(site: Site, snapshot: str) -> Job:
     return jobs.submit(site.tenant, UPLOAD_JOB, {"site": site.id, "snapshot": snapshot})
 
 
@@ -89,12 +99,20 @@ def get_revision(site: Site, number: int) -> Revision:
     return revision
 
 
+def require_public(site: Site, *numbers: int) -> None:
+    """Visitors are not shown what was withdrawn, which may never have been meant for them."""
+    if any(get_revision(site, number).withdrawn_at for number in numbers):
+        raise NotFoundError("the site has withdrawn this revision", "revision")
+
+
 def list_revisions(site: Site, before: int | None = None, limit: int = 100) -> list[Revision]:
     """Newest first."""
     return Revisions(site.tenant).newest(site.id, before, limit)
 
 
 def analysis_of(site: Site, revision: int) -> Analysis:
+    if isinstance(site, DraftSite) and revision == site.revision:
+        return site.analysis
     snapshot = get_revision(site, revision).snapshot
     reader = Watches(site.tenant).get(site.id).reader
     analysis = Analyses(site.tenant).get(site.id, reader or "", snapshot)
@@ -117,7 +135,7 @@ def watch_status(site: Site) -> WatchStatus:
         site.policy_url,
         site.revision,
         watch.latest.number if watch.latest else None,
-        watch.flapping,
+        watch.undecided,
         watch.checked_at,
         watches.due_at(site.id) if site.policy_url else None,
         watch.failures,

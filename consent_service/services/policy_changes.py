@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from consent_service.domain.fact_wording import WORDING, listed
+from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
 from consent_service.domain.terms import PolicyReader, Terms
 from consent_service.domain.watch import Revision
@@ -13,6 +14,9 @@ from consent_service.services import policies
 from consent_service.services.terms import terms_under
 from policy_analysis.analysis import Analysis
 from policy_analysis.diff import Diff, compare
+
+_ANY_DATA = Setting("data", "Provide the service", "functional", ("personal information",))
+_ANY_SITE = Site("", "", "", "", (_ANY_DATA,))
 
 
 @dataclass(frozen=True)
@@ -30,15 +34,17 @@ class Change:
     new: Analysis
     diff: Diff
     settings: list[SettingChange]
+    overall: SettingChange  # for people's data in general, whatever settings the site has
 
     @property
     def summary(self) -> str:
         if not self.diff.changed:
             return "The text is the same."
+        moved = [*self.settings, self.overall]
         parts = [
             f"{direction.capitalize()} for people's data on {topics(facts)}."
             for direction in ("worse", "better")
-            if (facts := dict.fromkeys(f for s in self.settings for f in getattr(s, direction)))
+            if (facts := dict.fromkeys(f for s in moved for f in getattr(s, direction)))
         ]
         otherwise = {
             True: "Practices changed, but for none of the site's settings.",
@@ -55,17 +61,30 @@ def topics(facts: Iterable[str]) -> str:
 
 def change_between(site: Site, old: Analysis, new: Analysis) -> Change:
     diff = compare(old, new)
-    settings = []
-    if diff.changed and old.status == new.status == "ok":
-        before, after = terms_of(site, old), terms_of(site, new)
-        for name in after:
-            worse, better = (
-                after[name].worse_than(before[name]),
-                before[name].worse_than(after[name]),
-            )
-            if worse or better:
-                settings.append(SettingChange(name, worse, better))
-    return Change(old, new, replace(diff, material=True) if settings else diff, settings)
+    if not (diff.changed and old.status == new.status == "ok"):
+        return Change(old, new, diff, [], SettingChange("", [], []))
+    settings = [one for one in _moved(site, old, new) if one.worse or one.better]
+    overall = _overall(diff, old, new)
+    material = bool(settings or overall.worse or overall.better) or diff.material
+    return Change(old, new, replace(diff, material=material), settings, overall)
+
+
+def _moved(site: Site, old: Analysis, new: Analysis) -> list[SettingChange]:
+    before, after = terms_of(site, old), terms_of(site, new)
+    return [
+        SettingChange(name, terms.worse_than(before[name]), before[name].worse_than(terms))
+        for name, terms in after.items()
+    ]
+
+
+def _overall(diff: Diff, old: Analysis, new: Analysis) -> SettingChange:
+    (change,) = _moved(_ANY_SITE, old, new)
+    # The sale of one kind of data need not bear on data in general, and is named all the same.
+    sale = diff.parameters.get("data_sale")
+    if sale and True in (sale.old.value, sale.new.value):
+        facts = change.worse if sale.new.value else change.better
+        facts[:] = dict.fromkeys(["sold", *facts])
+    return change
 
 
 @lru_cache(maxsize=4)
@@ -75,7 +94,8 @@ def compare_revisions(
     """By default the latest revision, against the one before it."""
     policies.followed_revision(site)  # says why, if there is none
     new = new or policies.list_revisions(site, limit=1)[0].number
-    old = old or new - 1
+    earlier = (r.number for r in policies.list_revisions(site, new) if not r.withdrawn_at)
+    old = old or next(earlier, new - 1)
     if not old:
         raise NotFoundError("revision 1 has none before it", "from")
     revisions = policies.get_revision(site, old), policies.get_revision(site, new)

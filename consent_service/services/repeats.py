@@ -14,7 +14,6 @@ from consent_service.storage.database import StoreError
 from consent_service.storage.receipts import Receipts
 
 _ATTEMPT_TIME = timedelta(seconds=60)
-_PATIENCE_SECONDS = 2
 
 
 class Once:
@@ -24,7 +23,8 @@ class Once:
     neither a new secret nor anything about a person.
     """
 
-    def __init__(self, tenant: str, key: str, request: bytes) -> None:
+    def __init__(self, tenant: str, key: str, request: bytes, patience_seconds: float = 2) -> None:
+        self._patience_seconds = patience_seconds
         self._receipts, self._key = Receipts(tenant), key
         self._secret = hashlib.sha256(key.encode()).digest() + request
         self._digest = hashlib.sha256(b"digest" + self._secret).hexdigest()
@@ -63,7 +63,7 @@ class Once:
 
     def _await_turn(self) -> bytes | None:
         """The reply of an attempt that is under way, or None if it is ours to try."""
-        give_up = time.monotonic() + _PATIENCE_SECONDS
+        give_up = time.monotonic() + self._patience_seconds
         while not self._receipts.hold(self._key, now() + _ATTEMPT_TIME):
             if (receipt := self._receipts.get(self._key)) and receipt.reply:
                 return receipt.reply

@@ -4,17 +4,12 @@ from datetime import timedelta
 
 from consent_service.clock import now
 from consent_service.services import jobs
+from consent_service.services.tenants import get_tenant
 from consent_service.storage.jobs import Job
 from consent_service.storage.subjects import Subjects
 from consent_service.storage.tenants import Tenant, Tenants, all_tenants
 
 JOB = "retention"
-
-
-def get_tenant(tenant: str) -> Tenant:
-    found = Tenants(tenant).get()
-    assert found is not None, "a key's tenant is never deleted"
-    return found
 
 
 def set_retention(tenant: str, days: int | None) -> Tenant:

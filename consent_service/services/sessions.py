@@ -21,8 +21,8 @@ _CONSOLE_LIFETIME = timedelta(hours=8)
 
 def sign_in(key: str) -> str:
     """The cookie of a session that has the secret key's own rights, on pages alone."""
-    if not key.startswith("sk_"):
-        raise UnauthorizedError("a secret key starts with sk_")
+    if not key.startswith(("sk_", "ok_")):
+        raise UnauthorizedError("a secret key starts with sk_, and an operator's with ok_")
     holder, ends = authenticate(key), now() + _CONSOLE_LIFETIME
     claims = Claims(holder.tenant, holder.key_id, ends.timestamp())
     Sessions(claims.tenant).open(claims.id, ends)

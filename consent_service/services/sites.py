@@ -1,7 +1,7 @@
 """Registering sites, and each process's recent view of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
@@ -18,10 +18,11 @@ from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
 from consent_service.domain.spelling import is_correction, spelling
 from consent_service.errors import InvalidError, NotFoundError
-from consent_service.services import policies
+from consent_service.services import policies, removals
 from consent_service.services.embedding import embed
 from consent_service.services.freshness import FRESH_SECONDS, STORE_PATIENCE_SECONDS
 from consent_service.storage.database import deadline
+from consent_service.storage.removals import Removal
 from consent_service.storage.sites import Sites
 
 CACHED_SITES = 256
@@ -43,20 +44,42 @@ def save_site(
     settings: Sequence[Setting],
     policy_url: str | None = None,
     policy_selector: str | None = None,
+    platform: str | None = None,
 ) -> Site:
     """Create or replace a site. Its policy's revisions and people's choices stay."""
-    check_settings(settings)
-    policies.check_source(policy_url, policy_selector)
+
+    def replaced(old: Site) -> Site:
+        source = replace(old, policy_url=policy_url, policy_selector=policy_selector)
+        return replace(
+            source, name=name, settings=tuple(settings), platform=platform or old.platform
+        )
+
+    return edit_site(tenant, site, replaced, create=True)
+
+
+def edit_site(tenant: str, site: str, edit: Callable[[Site], Site], create: bool = False) -> Site:
+    """In one write, and again from the start if someone else has written meanwhile."""
     sites = Sites(tenant)
+    removals.make_way(Removal(tenant, "site", site))
     while True:
         previous = sites.get(site)
-        old = previous or Site(tenant, site, "", name, ())
-        new = replace(old, name=name, policy_url=policy_url, policy_selector=policy_selector)
-        if sites.save(_with_settings(new, settings)):
+        if previous is None and not create:
+            raise NotFoundError("there is no such site", "site")
+        old = previous or Site(tenant, site, "", site, ())
+        new = edit(old)
+        check_settings(new.settings)
+        policies.check_source(new.policy_url, new.policy_selector)
+        if new.policy_url:
+            removals.make_way(Removal(tenant, "policy", site))
+        if sites.save(with_settings(replace(new, settings=old.settings), new.settings)):
             break
     saved = get_site(tenant, site)
     policies.site_saved(saved, previous)
     return saved
+
+
+def delete_site(tenant: str, site: str) -> None:
+    removals.remove(Removal(tenant, "site", get_site(tenant, site).id))
 
 
 def get_site(tenant: str, site: str) -> Site:
@@ -124,7 +147,7 @@ def check_settings(settings: Sequence[Setting]) -> None:
             )
 
 
-def _with_settings(site: Site, settings: Sequence[Setting]) -> Site:
+def with_settings(site: Site, settings: Sequence[Setting]) -> Site:
     at, before = now(), {setting.id: setting for setting in site.settings}
     # Small corrections must not add up to a rewrite, so each is held against all earlier wordings.
     wordings = defaultdict(list)

@@ -27,6 +27,10 @@ def get_person(tenant: str, subject: str, only_site: str | None = None) -> Perso
     return person
 
 
+def list_people(tenant: str, after: str, limit: int, site: str | None = None) -> list[Person]:
+    return Subjects(tenant).page(after, limit, site)
+
+
 def erase_person(tenant: str, subject: str, until: datetime | None = None) -> None:
     """A request that is repeated erases only what is dated `until` it first came."""
     held = Subjects(tenant).erase(subject, until)
@@ -56,7 +60,7 @@ def save_preferences(
     }
     for name in looser:
         if only_stricter and looser[name]:
-            raise ForbiddenError("a token for one site can only make this stricter", name)
+            raise ForbiddenError("a credential for one site can only make this stricter", name)
     since = None if limits is None else {name: held.limits.get(name, at) for name in limits}
     given = {"limits": since, "caution": caution, "train": train}
     stated = {name: value for name, value in given.items() if value is not None}

@@ -58,8 +58,8 @@ def delete_webhook(tenant: str, webhook: str) -> None:
     Deliveries(tenant).delete(webhook)
 
 
-def list_deliveries(tenant: str, webhook: str, limit: int = 100) -> list[Delivery]:
-    return Deliveries(tenant).newest(_existing(tenant, webhook).id, limit)
+def list_deliveries(tenant: str, webhook: str, limit: int = 100, after: str = "") -> list[Delivery]:
+    return Deliveries(tenant).newest(_existing(tenant, webhook).id, limit, after)
 
 
 def redeliver(tenant: str, webhook: str, delivery: str) -> Job:

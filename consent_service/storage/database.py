@@ -66,7 +66,7 @@ class Repository:
 
 def repositories() -> list[type[Repository]]:
     import_modules("consent_service.storage")
-    return Repository.__subclasses__()
+    return [each for kind in Repository.__subclasses__() for each in (kind, *kind.__subclasses__())]
 
 
 def tenant_of(record: Record) -> str:

@@ -1,9 +1,17 @@
 """A tenant's own survey instruments. Every version is kept, since responses refer to it."""
 
+from secrets import token_hex
+from typing import NamedTuple
+
 from pymongo.errors import DuplicateKeyError
 
 from consent_service.errors import ConflictError
 from consent_service.storage.database import FORMAT, Record, Repository
+
+
+class Latest(NamedTuple):
+    version: int
+    stamp: str  # tells a survey from a deleted one of the same id
 
 
 class Instruments(Repository):
@@ -12,7 +20,9 @@ class Instruments(Repository):
     def add(self, survey: str, version: int, definition: Record) -> None:
         record = {"_id": self._key(survey, version), "format": FORMAT, "definition": definition}
         try:
-            self._records.insert_one(record | {"survey": survey, "version": version})
+            self._records.insert_one(
+                record | {"survey": survey, "version": version, "stamp": token_hex(8)}
+            )
         except DuplicateKeyError as error:
             raise ConflictError("another request changed it meanwhile", "survey") from error
 
@@ -20,9 +30,9 @@ class Instruments(Repository):
         record = self._records.find_one({"_id": self._key(survey, version)})
         return record["definition"] if record else None
 
-    def latest_versions(self) -> dict[str, int]:
-        found = self._records.find(self._under(), ["survey", "version"]).sort("_id")
-        return {record["survey"]: record["version"] for record in found}
+    def latest_versions(self) -> dict[str, Latest]:
+        found = self._records.find(self._under(), ["survey", "version", "stamp"]).sort("_id")
+        return {one["survey"]: Latest(one["version"], one.get("stamp", "")) for one in found}
 
     def _key(self, survey: str, version: int) -> str:
         return self._id(survey, f"{version:09}")

@@ -11,7 +11,7 @@ from consent_service.clock import now
 from consent_service.domain.former_settings import former_after
 from consent_service.storage.archive import Archive, in_batches
 from consent_service.storage.database import Record, collection, database, repositories, tenant_of
-from consent_service.storage.deletions import deleted_records
+from consent_service.storage.deletions import deleted_records, nameless
 from consent_service.storage.erasures import WRITE_TIME, Erasures, OpenWrites
 from consent_service.storage.instruments import Instruments
 from consent_service.storage.jobs import Jobs
@@ -30,7 +30,12 @@ _LAST = ("watches", "deliveries", Jobs.name, Keys.name, Tenants.name)
 class Restore:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        self._tenants = {record["_id"]: record for record in archive.records(Tenants.name)}
+        self._deleted = deleted_records()
+        self._tenants = {
+            record["_id"]: record
+            for record in archive.records(Tenants.name)
+            if (Tenants.name, nameless(record["token_secret"])) not in self._deleted
+        }
         self._lasting = {kind.name for kind in repositories() if kind.outlasts_restore}
 
     def held_and_new(self) -> tuple[set[str], set[str]]:
@@ -73,7 +78,7 @@ class Restore:
         # The people are put together aside, so that their refusals are always in one or the other.
         incoming = database().create_collection(_INCOMING + run)
         self._insert(Subjects.name, tenants, into=incoming.name)
-        revisions = {one["_id"]: one.get("revision") for one in self._archive.records(Sites.name)}
+        revisions = {one["_id"]: one.get("revision") for one in self._sites()}
         add_refusals(incoming, tenants, revisions)
         check()
         incoming.rename(Subjects.name, dropTarget=True)
@@ -112,9 +117,15 @@ class Restore:
             ]
             collection(Erasures.name).bulk_write(later)
 
+    def _sites(self) -> Iterator[Record]:
+        return (one for one in self._archive.records(Sites.name) if tenant_of(one) in self._tenants)
+
     def _replace_sites(self, ids: list[str]) -> None:
         sites = collection(Sites.name)
-        for record in self._archive.records(Sites.name):
+        for record in self._sites():
+            if deleted_at := self._deleted.get((Sites.name, nameless(record["_id"]))):
+                # Later refusals went with the site, so no allow from before then can stand.
+                record |= site_record(read_site(record).lapsing(deleted_at))
             if found := sites.find_one({"_id": record["_id"]}):
                 # To refusals made since, going back is one more change of the site's settings.
                 old, held = read_site(record), read_site(found)

@@ -46,6 +46,10 @@ class Revisions(Repository):
         ids = self._under(site)["_id"] | ({"$lt": self._key(site, before)} if before else {})
         return [_revision(r) for r in self._records.find({"_id": ids}).sort("_id", -1).limit(limit)]
 
+    def withdraw(self, site: str, number: int) -> None:
+        standing = {"_id": self._key(site, number), "withdrawn_at": None}
+        self._records.update_one(standing, {"$set": {"withdrawn_at": now()}})
+
     def _key(self, site: str, number: int) -> str:
         return self._id(site, f"{number:010}")
 
@@ -128,4 +132,6 @@ def _provisional(values: Record) -> list[Record]:
 
 
 def _revision(record: Record) -> Revision:
-    return Revision(**{field.name: record[field.name] for field in fields(Revision)})
+    return Revision(
+        **{field.name: record[field.name] for field in fields(Revision) if field.name in record}
+    )

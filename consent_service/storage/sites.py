@@ -22,10 +22,12 @@ class Sites(Repository):
         """Unless the stored one no longer has the stamp of `site`, which is "" for a new one."""
         unchanged = {"_id": self._id(site.id), "stamp": site.stamp}
         try:
-            self._records.update_one(unchanged, _stamped(site_record(site)), upsert=True)
+            saved = self._records.update_one(
+                unchanged, _stamped(site_record(site)), upsert=not site.stamp
+            )
         except DuplicateKeyError:
             return False
-        return True
+        return saved.matched_count > 0 or saved.did_upsert
 
     def follow_revision(self, site: str, revision: int) -> None:
         """Advice follows `revision` from now on. Call it too when any revision is re-analysed."""
@@ -37,6 +39,12 @@ class Sites(Repository):
 
     def many(self, sites: Iterable[str]) -> Iterator[Site]:
         return map(read_site, self._records.find({"_id": {"$in": list(map(self._id, sites))}}))
+
+    def forget_policy(self, site: str) -> None:
+        followed = {"_id": self._id(site), "revision": {"$exists": 1}}
+        self._records.update_one(
+            followed, _stamped({}) | {"$unset": {"revision": 1, "baselines": 1}}
+        )
 
     def stamp(self, site: str) -> str | None:
         record = self._records.find_one({"_id": self._id(site)}, ["stamp"])
@@ -53,6 +61,7 @@ def site_record(site: Site) -> Record:
     return {
         "format": FORMAT,
         "name": site.name,
+        "platform": site.platform,
         "settings": [setting_record(setting) for setting in site.settings],
         "policy_url": site.policy_url,
         "policy_selector": site.policy_selector,
@@ -68,6 +77,7 @@ def read_site(record: Record) -> Site:
         id=site,
         stamp=record["stamp"],
         name=record["name"],
+        platform=record.get("platform"),
         settings=tuple(map(read_setting, record["settings"])),
         policy_url=record["policy_url"],
         policy_selector=record["policy_selector"],

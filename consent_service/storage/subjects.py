@@ -62,8 +62,16 @@ class Subjects(Repository):
         return (record["responses"][name] for record in found)
 
     def with_choices(self, site: str) -> Iterator[Person]:
-        """Those who chose on a site, with those choices alone."""
-        return self._having(f"choices.{field_name(site)}")
+        """Those who chose on a site, with those choices and their preferences alone."""
+        return self._having(f"choices.{field_name(site)}", "preferences")
+
+    def page(self, after: str, limit: int, site: str | None = None) -> list[Person]:
+        """In order of subject. With `site`, those who chose there, with those choices alone."""
+        query = {"_id": self._under()["_id"] | {"$gt": self._id(after)}}
+        wanted = [f"choices.{field_name(site)}"] if site else []
+        query |= {path: {"$exists": 1} for path in wanted}
+        found = self._records.find(query, wanted or None).sort("_id").limit(limit)
+        return list(map(self._person, found))
 
     def merge(self, people: Iterable[Person], received_at: datetime) -> None:
         """Add these choices and responses. The latest wins, so repeating a merge changes nothing.
@@ -146,8 +154,9 @@ class Subjects(Repository):
     def _held(self, ids: list[str]) -> set[str]:
         return {each["_id"] for each in self._records.find({"_id": {"$in": ids}}, ["_id"])}
 
-    def _having(self, path: str) -> Iterator[Person]:
-        found = self._records.find(self._under() | {path: {"$exists": 1}}, [path], batch_size=1000)
+    def _having(self, path: str, *more: str) -> Iterator[Person]:
+        having = self._under() | {path: {"$exists": 1}}
+        found = self._records.find(having, [path, *more], batch_size=1000)
         return map(self._person, found)
 
     def set_preferences(self, subject: str, given: Record, at: datetime) -> Preferences:

@@ -4,10 +4,10 @@ import secrets
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 
-from pymongo import IndexModel
+from pymongo import IndexModel, ReturnDocument
 
 from consent_service.clock import now
-from consent_service.domain.access import Key
+from consent_service.domain.access import OPERATOR, Key
 from consent_service.storage.database import FORMAT, Record, Repository, collection
 
 
@@ -16,6 +16,7 @@ class Tenant:
     name: str
     token_secret: str
     retention_days: int | None = None
+    created_at: datetime | None = None
 
 
 class Tenants(Repository):
@@ -33,8 +34,19 @@ class Tenants(Repository):
         self._records.update_one({"_id": self.tenant}, {"$set": {"retention_days": days}})
 
 
-def all_tenants() -> list[Tenant]:
-    return [_tenant(record) for record in collection(Tenants.name).find().sort("_id")]
+def all_tenants(after: str = "", limit: int = 0) -> list[Tenant]:
+    found = collection(Tenants.name).find({"_id": {"$gt": after}}).sort("_id").limit(limit)
+    return list(map(_tenant, found))
+
+
+def operator_secret() -> str:
+    """Seals the operator's sessions, as a tenant's own secret does the tenant's."""
+    new = {"$setOnInsert": {"secret": secrets.token_hex(32)}}
+    record = collection("meta").find_one_and_update(
+        {"_id": "operator"}, new, upsert=True, return_document=ReturnDocument.AFTER
+    )
+    assert record is not None
+    return record["secret"]
 
 
 class Keys(Repository):
@@ -58,17 +70,37 @@ class Keys(Repository):
             {"_id": self._id(key_id)}, [{"$set": {"expires_at": {"$min": ["$expires_at", at]}}}]
         )
 
+    def note_first_request(self, key_id: str, at: datetime) -> None:
+        unused = {"_id": self._id(key_id), "first_request_at": None}
+        self._records.update_one(unused, {"$set": {"first_request_at": at}})
 
-def find_key(digest: str) -> Key | None:
-    """The one look-up that comes before the tenant is known."""
-    record = collection(Keys.name).find_one({"digest": digest})
-    return _key(record) if record else None
+    def find(self, digest: str) -> Key | None:
+        """Among all tenants' keys: the one look-up that comes before the tenant is known."""
+        record = self._records.find_one({"digest": digest})
+        return _key(record) if record else None
+
+
+class OperatorKeys(Keys):
+    """They belong to the installation, and to no tenant's data."""
+
+    name = "operator_keys"
+    backed_up = False
+    outlasts_restore = True
+
+
+def keys_of(tenant: str) -> Keys:
+    return OperatorKeys(tenant) if tenant == OPERATOR else Keys(tenant)
 
 
 def _tenant(record: Record) -> Tenant:
-    return Tenant(record["_id"], record["token_secret"], record.get("retention_days"))
+    return Tenant(
+        record["_id"],
+        record["token_secret"],
+        record.get("retention_days"),
+        record.get("created_at"),
+    )
 
 
 def _key(record: Record) -> Key:
     record |= {"scopes": tuple(record["scopes"]), "origins": tuple(record["origins"])}
-    return Key(**{field.name: record[field.name] for field in fields(Key)})
+    return Key(**{field.name: record[field.name] for field in fields(Key) if field.name in record})

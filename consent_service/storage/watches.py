@@ -27,12 +27,13 @@ class Watches(Repository):
         if record is None:
             return Watch()
         nested: Record = {
+            "standing": record.get("standing"),
             "latest": record["latest"] and Revision(**record["latest"]),
             "sightings": tuple(Sighting(**one) for one in record["sightings"]),
             "flapping": tuple(record["flapping"]),
             "events": tuple(Event(**one) for one in record["events"]),
         }
-        return Watch(**{name: record[name] for name in _STATE} | nested)
+        return Watch(**{name: record[name] for name in _STATE if name not in nested} | nested)
 
     def due_at(self, site: str) -> datetime | None:
         record = self._records.find_one({"_id": self._id(site)}, ["due_at"])

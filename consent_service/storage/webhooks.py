@@ -107,9 +107,16 @@ class Deliveries(Repository):
         found = self._records.update_one({"_id": self._id(webhook, delivery)}, update)
         return found.matched_count > 0
 
-    def newest(self, webhook: str, limit: int) -> list[Delivery]:
-        found = self._records.find({"tenant": self.tenant, "webhook": webhook})
-        return [Delivery(**_fields(Delivery, r)) for r in found.sort("created_at", -1).limit(limit)]
+    def newest(self, webhook: str, limit: int, after: str = "") -> list[Delivery]:
+        query: Record = {"tenant": self.tenant, "webhook": webhook}
+        if after:
+            last = self._records.find_one({"_id": self._id(webhook, after)})
+            if last is None:  # it has expired, and so has all that is older
+                return []
+            at = last["created_at"]
+            query["$or"] = [{"created_at": {"$lt": at}}, {"created_at": at, "id": {"$lt": after}}]
+        found = self._records.find(query).sort([("created_at", -1), ("id", -1)]).limit(limit)
+        return [Delivery(**_fields(Delivery, record)) for record in found]
 
     def delete(self, webhook: str) -> None:
         self._records.delete_many(self._under(webhook))

@@ -1,6 +1,6 @@
-"""Lost jobs and expired people."""
+"""Lost jobs, unfinished removals and expired people."""
 
-from consent_service.services import retention, worker
+from consent_service.services import removals, retention, worker
 from consent_service.storage.subjects import finish_erasures
 from consent_service.tasks.registry import every, handles
 
@@ -13,6 +13,11 @@ def sweep_jobs() -> None:
 @every(seconds=3)
 def sweep_erasures() -> None:
     finish_erasures()
+
+
+@every(seconds=3)
+def sweep_removals() -> None:
+    removals.sweep()
 
 
 @every(seconds=3600)

@@ -1,5 +1,7 @@
 """A problem document as a page, when it is a person's browser that opened the address."""
 
+from urllib.parse import urlsplit
+
 from flask import Blueprint, Response, render_template, request
 
 blueprint = Blueprint("error_pages", __name__)
@@ -14,6 +16,13 @@ def _as_page(response: Response) -> Response:
         return response
     signed_out = response.status_code == 401 and request.path.startswith("/console/")
     template = "console/sign_in.html" if signed_out else "error.html"
-    response.set_data(render_template(template, problem=response.json))
+    response.set_data(render_template(template, problem=response.json, back=_came_from()))
     response.mimetype = "text/html"
     return response
+
+
+def _came_from() -> str | None:
+    """The page of ours that led here."""
+    referrer = urlsplit(request.referrer or "")
+    is_ours = referrer.netloc == request.host and not referrer.path.startswith("//")
+    return referrer._replace(scheme="", netloc="").geturl() if is_ours else None

@@ -6,6 +6,7 @@ from flask import Blueprint, render_template, request, url_for
 from marshmallow import EXCLUDE
 
 from consent_service.api.access import caller, requires
+from consent_service.api.policies import require_readable
 from consent_service.api.policy_schemas import DiffQuery
 from consent_service.domain.watch import Revision
 from consent_service.services.policy_changes import compare_revisions, topics
@@ -25,6 +26,7 @@ def show_changes(site: str) -> str:
     query = DiffQuery().load(request.args, unknown=EXCLUDE)
     old, new, change = compare_revisions(found, query.get("old"), query.get("new"))
 
+    require_readable(found, old.number, new.number)
     settings = {setting.id: setting for setting in found.settings}
     alike = defaultdict(list)
     for one in change.settings:

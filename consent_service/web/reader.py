@@ -5,6 +5,7 @@ import re
 from flask import Blueprint, Response, request
 
 from consent_service.api.access import caller, requires
+from consent_service.api.policies import require_readable
 from consent_service.services import questions
 from consent_service.services.reading import reader_page
 from consent_service.services.sites import recent_site
@@ -23,6 +24,8 @@ def read_policy(site: str) -> Response:
 
     found = recent_site(caller().tenant, site)
     revision = request.args.get("revision", found.revision, _number)
+    if revision and revision != found.revision:
+        require_readable(found, revision)
     page = reader_page(found, revision)
     # Questions go to the current text only.
     can_ask = page.is_analysed and revision == found.revision

@@ -1,36 +1,24 @@
 import json
 
-import pytest
-
 from consent_service.clock import now
 from consent_service.domain.model_log import Candidate
 from consent_service.services.keys import create_key, list_keys, revoke_key
 from consent_service.storage.models import Models, Weights
 from recommender import Model
-from tests.support.pages import assert_accessible_everywhere, follow, press, self_contained, text_of
+from tests.support.pages import (
+    assert_accessible_everywhere,
+    file,
+    follow,
+    press,
+    sign_in,
+    text_of,
+)
 from tests.support.service import Api
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, SALE, SHOP, publish
 from tests.support.website import Website, policy_page
 
 KLARO = {"services": [{"name": "zorb", "title": "Zorb", "purposes": ["zorbing"]}]}
 ADVERTS = "We share your browsing history with advertisers to show you targeted advertising."
-
-
-def sign_in(page, url, key):
-    page.goto(f"{url}/console")
-    page.get_by_label("Secret key").fill(key)
-    press(page, "Sign in")
-
-
-@pytest.fixture
-def console(api, page):
-    with self_contained(page, api.url):
-        sign_in(page, api.url, api.key)
-        yield page
-
-
-def file(name, text, kind="text/plain"):
-    return {"name": name, "mimeType": kind, "buffer": text.encode()}
 
 
 def start_adding(page, name):
@@ -120,7 +108,6 @@ def test_a_site_by_files_has_its_guess_confirmed(api, console):
     start_adding(console, "Zorbs")
     console.get_by_label("Or a file").set_input_files(file("policy.txt", KIND_POLICY))
     console.get_by_label("Your banner").set_input_files(file("klaro.json", json.dumps(KLARO)))
-    console.get_by_label("Its format").select_option("klaro")
     press(console, "Add the site")
     console.get_by_role("heading", name="Parameters").wait_for(timeout=90_000)
     follow(console, "Settings")
@@ -137,9 +124,8 @@ def test_a_faulty_form_names_the_cause_and_stores_nothing(shop, console):
     assert "already a site 'shop'" in text_of(console)
     console.get_by_label("Id (optional)").fill("second")
     for content, cause in (
-        ("var klaro = {}", "holds no JSON"),
-        (json.dumps(KLARO), "format: say whose"),
-        ("{name: 'Shop', settings: [{}]}", "settings.0.id: Missing"),
+        ("var klaro = {}", "The file banner.json is of no format"),
+        ("{name: 'Shop', settings: [{}]}", "Setting 1, id: missing"),
     ):
         console.get_by_label("Your banner").set_input_files(file("banner.json", content))
         press(console, "Add the site")
@@ -155,7 +141,7 @@ def test_an_upload_makes_history_and_a_diff(shop, console):
     assert_accessible_everywhere(console)
     follow(console, "Shop")
     follow(console, "Policy")
-    for text, outcome in (("Page not found", "That failed"), (HARSH_POLICY, "Revision 2")):
+    for text, outcome in (("Page not found", "That failed"), (HARSH_POLICY, "now revision 2")):
         console.get_by_label("Or a file").set_input_files(file("policy.txt", text))
         press(console, "Upload")
         console.get_by_text(outcome).wait_for(timeout=90_000)

@@ -38,3 +38,13 @@ def self_contained(page, origin):
     assert requests
     assert all(url.startswith(f"{origin}/") for url in requests), requests
     assert not any("Content Security Policy" in message for message in messages), messages
+
+
+def sign_in(page, url, key):
+    page.goto(f"{url}/console")
+    page.get_by_label("Secret key").fill(key)
+    press(page, "Sign in")
+
+
+def file(name, text, kind="text/plain"):
+    return {"name": name, "mimeType": kind, "buffer": text.encode()}

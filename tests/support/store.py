@@ -36,3 +36,13 @@ def advise(site, subject, **request):
     """By setting."""
     given = advice.recommend(get_site(TENANT, site), advice.Visitor(subject, **request))
     return {one.setting: one for one in given.recommendations}
+
+
+def traces_of(name):
+    """The collections in which a record holds `name`, in its id or anywhere else."""
+    return {
+        collection
+        for collection in database().list_collection_names()
+        for batch in database()[collection].find_raw_batches().hint("_id_")
+        if name.encode() in batch
+    }

@@ -1,18 +1,19 @@
 import click
 
-from consent_service.cli._options import tenant_option
-from consent_service.cli._tenant import connected_to
+from consent_service.cli.keys._owner import connected_as, owner_options
 
 
 @click.command()
-@tenant_option
+@owner_options
 def command(tenant: str) -> None:
     """List the keys that still work: id, kind, rights, end and name."""
 
     from consent_service.services.keys import list_keys
 
-    with connected_to(tenant):
+    with connected_as(tenant):
         for key in list_keys(tenant):
-            rights = ",".join(key.scopes) or f"{key.site} from {','.join(key.origins)}"
+            rights = (",".join(key.scopes) or "tenants") + (f" on {key.site}" if key.site else "")
+            if key.origins:
+                rights = f"{key.site} from {','.join(key.origins)}"
             end = f"until {key.expires_at:%Y-%m-%d %H:%M} UTC" if key.expires_at else "no end"
             click.echo("\t".join((key.id, key.kind, rights, end, key.name)))

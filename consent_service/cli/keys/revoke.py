@@ -1,16 +1,15 @@
 import click
 
-from consent_service.cli._options import tenant_option
-from consent_service.cli._tenant import connected_to
+from consent_service.cli.keys._owner import connected_as, owner_options
 
 
 @click.command()
-@tenant_option
+@owner_options
 @click.argument("key_id")
 def command(tenant: str, key_id: str) -> None:
     """End a key, and the tokens it issued, within a second."""
 
     from consent_service.services.keys import revoke_key
 
-    with connected_to(tenant):
+    with connected_as(tenant):
         revoke_key(tenant, key_id)

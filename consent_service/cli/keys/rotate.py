@@ -3,12 +3,11 @@ from datetime import timedelta
 import click
 
 from consent_service import limits
-from consent_service.cli._options import tenant_option
-from consent_service.cli._tenant import connected_to
+from consent_service.cli.keys._owner import connected_as, owner_options
 
 
 @click.command()
-@tenant_option
+@owner_options
 @click.argument("key_id")
 @click.option(
     "--grace-seconds",
@@ -22,5 +21,5 @@ def command(tenant: str, key_id: str, grace_seconds: int) -> None:
 
     from consent_service.services.keys import rotate_key
 
-    with connected_to(tenant):
+    with connected_as(tenant):
         click.echo(rotate_key(tenant, key_id, timedelta(seconds=grace_seconds)).secret)

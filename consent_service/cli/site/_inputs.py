@@ -8,6 +8,7 @@ import click
 from consent_service.limits import JSON_BYTES
 from consent_service.platforms import CATALOGUE_FORMATS, Guess
 from consent_service.platforms.config_file import read_config_file
+from consent_service.platforms.detection import read_any_config
 
 if TYPE_CHECKING:
     from consent_service.domain.settings import Setting
@@ -18,26 +19,27 @@ format_option = click.option(
     "--from",
     "format",
     type=click.Choice(CATALOGUE_FORMATS),
-    help="Whose configuration FILE is. Without it, FILE is a site as the API takes it.",
+    help="Whose configuration FILE is. By default, its keys tell.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
 
 
 def read_site(
     file: IO[bytes], site: str, format: str | None
-) -> tuple[dict[str, Any], Sequence[Guess]]:
+) -> tuple[dict[str, Any], Sequence[Guess], str | None]:
+    """The site, its guesses, and its format, which is None for a site as the API takes it."""
     from marshmallow import ValidationError
 
     from consent_service.api.problems import by_field
     from consent_service.api.sites import load_site
 
-    body = read_config_file(file.read(JSON_BYTES + 1), file.name, format)
-    if format is None and not (isinstance(body, dict) and "settings" in body):
-        raise click.UsageError(
-            f"Say with --from what {file.name} is: {', '.join(CATALOGUE_FORMATS)}."
-        )
+    content = file.read(JSON_BYTES + 1)
+    if format:
+        body = read_config_file(content, file.name, format)
+    else:
+        format, body = read_any_config(content, file.name)
     try:
-        return load_site(site, body, format)
+        return *load_site(site, body, format), format
     except ValidationError as error:
         first = next(by_field(error.messages, ()))
         raise click.ClickException(f"{first['field']}: {first['detail']}") from error

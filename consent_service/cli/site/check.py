@@ -15,7 +15,7 @@ def command(file: IO[bytes], policy: str, format: str | None, as_json: bool) -> 
     from consent_service.cli.policy._inputs import echo_json
     from consent_service.services.catalogues import disagreements_between
 
-    site, _ = _inputs.read_site(file, "site", format)
+    site = _inputs.read_site(file, "site", format)[0]
     disagreements = disagreements_between(site["settings"], _inputs.read_policy(policy))
     if as_json:
         echo_json({"disagreements": disagreements})

@@ -28,15 +28,15 @@ def command(
     FILE is JSON, a banner's own JavaScript, or Fideslang's YAML. Nothing in it is run.
     """
     from consent_service.api.fields import is_name
+    from consent_service.api.sites import save_loaded, still_open
     from consent_service.runtime.stores import connected
     from consent_service.services import sites
-    from consent_service.services.catalogues import save_import
     from consent_service.storage.tenants import Tenants
 
     site = site or Path(file.name).stem
     if not is_name(site) or "/" in site:
         raise click.BadParameter("must be a short name with no slash.", param_hint="--site")
-    body, guesses = _inputs.read_site(file, site, format)
+    body, guesses, format = _inputs.read_site(file, site, format)
     body |= {"policy_url": policy_url} if policy_url else {}
     sites.check_settings(body["settings"])
     if tenant:
@@ -45,10 +45,8 @@ def command(
                 raise click.ClickException(
                     f"No tenant {tenant!r}: `consent keys create` makes one."
                 )
-            saved = (
-                save_import(tenant, site, body) if format else sites.save_site(tenant, site, **body)
-            )
-            body = vars(saved)
+            saved = save_loaded(tenant, site, body, format)
+            body, guesses = vars(saved), still_open(guesses, saved.settings)
     if as_json:
         _inputs.echo_site(body | {"id": site}, guesses=guesses)
         return

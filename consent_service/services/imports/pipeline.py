@@ -19,6 +19,7 @@ from consent_service.clock import now
 from consent_service.domain.person import Person
 from consent_service.errors import ConflictError, InvalidError
 from consent_service.services import jobs
+from consent_service.services.tenants import get_tenant
 from consent_service.storage.database import StoreError
 from consent_service.storage.jobs import Job
 from consent_service.storage.receipts import Receipts
@@ -82,6 +83,7 @@ class Importer:
                     pass
                 return Outcome(report, list(islice(preview, _PREVIEWED_ROWS)))
             first = list(islice(rows, DIRECT_RECORDS))
+            get_tenant(tenant)  # it may have been deleted while the file came in
             if len(first) < DIRECT_RECORDS:
                 plan["zoneless"] = report.zoneless
                 if erased := Subjects(tenant).merge_import(self.people(tenant, plan)(first)):
@@ -156,6 +158,7 @@ def _stage(tenant: str, parts: int, rows: list[Row], rest: Iterator[Row], at: da
             staged.add(batch, parts, rows, at)
             rows.clear()
             rows.extend(islice(rest, DIRECT_RECORDS))
+            get_tenant(tenant)
     except BaseException:
         with suppress(StoreError):  # then they expire
             staged.drop(batch)

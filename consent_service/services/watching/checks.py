@@ -129,7 +129,7 @@ def _is_outdated(watch: Watch, at: datetime) -> bool:
 
 
 def _result(before: Watch, after: Watch) -> dict[str, Any]:
-    outcome = "flapping" if after.flapping else "unchanged"
+    outcome = "flapping" if after.undecided else "unchanged"
     if after.latest != before.latest:
         outcome = "changed" if before.latest else "first"
     return {"outcome": outcome, "revision": after.followed}

@@ -59,7 +59,8 @@ class History:
             return self._revised(watch, Sighting(0, snapshot, at), analysis, text.url)
         watch = watch.serving(replace(known, at=at))
         if watch.flapping:
-            return _following(watch, self._strictest(watch))
+            standing = None if watch.undecided else watch.standing
+            return _following(watch, standing or self._strictest(watch))
         assert watch.latest is not None
         if known.revision == watch.followed == watch.latest.number:
             return watch
@@ -71,7 +72,19 @@ class History:
             watch, replace(known, at=at), analysis, text.url if text else watch.url
         )
 
-    def _revised(self, watch: Watch, seen: Sighting, analysis: Analysis, url: str | None) -> Watch:
+    def returning_to(self, watch: Watch, earlier: Revision, why: str) -> Watch:
+        """The watch once an earlier revision's text applies again, as the latest."""
+        if watch.latest and watch.latest.number == earlier.number:
+            return _following(watch.revised(earlier), earlier.number).afresh()
+        seen, analysis = (
+            Sighting(0, earlier.snapshot, now()),
+            self.readings.analysis(earlier.snapshot),
+        )
+        return self._revised(watch, seen, analysis, earlier.url, why).afresh()
+
+    def _revised(
+        self, watch: Watch, seen: Sighting, analysis: Analysis, url: str | None, why: str = ""
+    ) -> Watch:
         previous = watch.latest
         if previous is None:
             first = Revision(1, seen.snapshot, seen.at, url, None, "The first version.")
@@ -80,16 +93,20 @@ class History:
         if analysis.status == "ok" and self.readings.analysis(previous.snapshot).status != "ok":
             # Back in English: what matters is how it differs from the text that advice followed.
             previous = self._followed(watch) or previous
+        if watch.standing == watch.followed:  # the latest may be a text that was set aside
+            previous = self._followed(watch) or previous
         change = change_between(self.site, self.readings.analysis(previous.snapshot), analysis)
         material = change.diff.material
-        revision = Revision(number, seen.snapshot, seen.at, url, material, change.summary)
+        revision = Revision(
+            number, seen.snapshot, seen.at, url, material, f"{change.summary} {why}".strip()
+        )
         data = {
             "site": self.site.id,
             "url": url,
             "revision": number,
             "previous_revision": previous.number,
             "material": material,
-            "summary": change.summary,
+            "summary": revision.summary,
             "settings": [asdict(setting) for setting in change.settings],
         }
         event = Event("policy.changed", f"{self.site.id}/{number}/{seen.snapshot}", data)
@@ -139,7 +156,8 @@ class History:
                 webhooks.emit(tenant, event.type, event.data, event.key)
             # If the watch has moved on meanwhile, we may just have pointed advice at a stale one.
             done = self._watches.swap(site, replace(watch, unpublished=False, events=()))
-            watch, behind = done or self._watches.get(site), done is None
+            watch = done or self._watches.get(site)
+            behind = done is None and watch.stamp > 0  # with no stamp, it has been deleted
         return watch
 
 

@@ -9,6 +9,6 @@ blueprint = Blueprint("console_jobs", __name__, url_prefix="/console/jobs")
 
 
 @blueprint.get("/<job>")
-@requires("any")
+@requires("any", one_site=True)
 def status(job: str) -> dict[str, str]:
-    return {"status": get_job(caller().tenant, job).status}
+    return {"status": get_job(caller().tenant, job, caller().site).status}

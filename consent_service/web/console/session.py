@@ -7,8 +7,10 @@ from flask.typing import ResponseReturnValue
 
 from consent_service.api.access import public
 from consent_service.api.cookies import CONSOLE_COOKIE, from_our_page, set_session_cookie
+from consent_service.domain.access import Caller
 from consent_service.errors import ForbiddenError, UnauthorizedError
 from consent_service.services import sessions
+from consent_service.web.console.navigation import sections
 
 blueprint = Blueprint("session", __name__, url_prefix="/console")
 
@@ -23,8 +25,7 @@ def _refuse_other_sites() -> None:
 @public
 def enter() -> ResponseReturnValue:
     with suppress(KeyError, UnauthorizedError):
-        sessions.operator(request.cookies[CONSOLE_COOKIE])
-        return redirect(url_for("console_sites.index"))
+        return redirect(_destination(sessions.operator(request.cookies[CONSOLE_COOKIE])))
     return render_template("console/sign_in.html")
 
 
@@ -36,7 +37,7 @@ def sign_in() -> ResponseReturnValue:
     except UnauthorizedError as error:
         return render_template("console/sign_in.html", error=error.detail), 401
     sessions.sign_out(request.cookies.get(CONSOLE_COOKIE, ""))  # Sign out could no longer reach it
-    response = redirect(url_for("console_sites.index"), 303)
+    response = redirect(_destination(sessions.operator(cookie)), 303)
     set_session_cookie(response, CONSOLE_COOKIE, cookie)
     return response
 
@@ -48,3 +49,11 @@ def sign_out() -> ResponseReturnValue:
     response = redirect(url_for("session.enter"), 303)
     response.delete_cookie(CONSOLE_COOKIE)
     return response
+
+
+def _destination(who: Caller) -> str:
+    """The page that was asked for, if it is one of ours; or else the first that the key may use."""
+    asked = request.values.get("next", "").removesuffix("?")
+    if asked.startswith(("/console/", "/policies/")) and asked.isprintable():
+        return asked
+    return url_for(sections(who)[0].endpoint)

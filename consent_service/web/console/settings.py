@@ -37,7 +37,7 @@ def show(site: str) -> str:
 def confirm(site: str) -> Response:
     found = get_site(caller().tenant, site)
     confirmed = [
-        replace(setting, category=category, unconfirmed=False)
+        replace(setting, category=category, unconfirmed=False, confirmed=True)
         if (category := request.form.get(setting.id)) in PURPOSES
         else setting
         for setting in found.settings

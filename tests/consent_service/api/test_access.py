@@ -8,6 +8,7 @@ from consent_service.api.access import rule_of
 from consent_service.api.app import create_app
 from consent_service.domain.access import SCOPES
 from consent_service.services.credentials import authenticate, issue_token
+from consent_service.services.keys import create_operator_key
 from tests.support.service import Api, eventually
 from tests.support.shop import KIND_POLICY, SHOP, publish
 
@@ -18,6 +19,22 @@ PUBLISHABLE = re.compile(
     r"POST /v1/sites/shop/(recommendations|questions|policy/ask)"
     r"|GET /v1/sites/shop(/policy.*|/onboarding)?|GET /v1/surveys/iuipc-8"
 )
+
+
+# By operation, a body that would do its work for the tenant that owns the site.
+BODIES = {
+    "change_site": {"name": "Ours"},
+    "save_setting": SHOP["settings"][-1],
+    "confirm_category": {"category": "analytics"},
+    "preview_settings": SHOP,
+    "preview_policy": KIND_POLICY,
+    "settle_flapping": {"revision": 1},
+}
+
+
+def held_by(api):
+    paths = ("subjects/ann", "keys", "sites/shop", "sites/shop/policy/revisions")
+    return [api.ok("GET", f"/v1/{path}") for path in paths]
 
 
 def new_key(api, **body):
@@ -34,7 +51,7 @@ def routes(shop):
     shop.ok("POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": {"ads": "allow"}})
     job = shop.ok("PUT", "/v1/sites/shop/policy", data=KIND_POLICY)["id"]
     names = {"site": "shop", "subject": "ann", "job": job, "key": new_key(shop).id}
-    names |= {"survey": "iuipc-8"}
+    names |= {"survey": "iuipc-8", "setting": "ads", "tenant": shop.tenant}
     return [
         (method.upper(), re.sub(r"{(\w+)}", lambda m: names.get(m[1], "1"), path), operation)
         for path, item in shop.ok("GET", "/openapi.json")["paths"].items()
@@ -69,16 +86,85 @@ def test_no_route_answers_without_a_working_key(shop, routes):
 
 
 def test_another_tenant_reaches_nothing_of_ours(shop, new_api, routes):
-    before = shop.ok("GET", "/v1/subjects/ann"), shop.ok("GET", "/v1/keys")
-    other = new_api()
-    for method, path, _ in routes:
-        reply = other.request(method, path, json={"subject": "ann"} if method == "POST" else None)
+    before, other = held_by(shop), new_api()
+    for method, path, operation in routes:
+        body = BODIES.get(
+            operation["operationId"], {"subject": "ann"} if method == "POST" else None
+        )
+        reply = other.request(method, path, json=body)
         assert reply.status_code < 500, path
+        assert reply.status_code == 404 or operation["operationId"] not in BODIES, path
+        assert reply.status_code == 403 or "/tenants" not in path, path
         assert reply.status_code >= 400 or "/shop" not in path, path
         assert '"ads"' not in reply.text
         assert shop.tenant not in reply.text
         assert "We delete your" not in reply.text
-    assert (shop.ok("GET", "/v1/subjects/ann"), shop.ok("GET", "/v1/keys")) == before
+    assert held_by(shop) == before
+
+
+def test_another_tenants_console_reaches_nothing_of_ours(shop, new_api, routes):
+    before, other = held_by(shop), new_api()
+    job = shop.ok("POST", "/v1/sites/shop/preview", SHOP)["id"]
+    names = {"site": "shop", "tenant": shop.tenant, "job": job, "survey": "iuipc-8"}
+    form = {"id": before[1]["keys"][0]["id"], "subject": "ann", "sure": "shop", "name": "Ours"}
+    for rule in create_app().url_map.iter_rules():
+        if rule.rule.startswith("/console/"):
+            path = re.sub(r"<(?:\w+:)?(\w+)>", lambda m: names.get(m[1], "1"), rule.rule)
+            for method in rule.methods & {"GET", "POST"}:
+                reply = other.request(method, path, data=form, allow_redirects=False)
+                assert reply.status_code < 500, path
+                assert shop.tenant not in reply.text and "Show you ads" not in reply.text, path
+    assert held_by(shop) == before
+
+
+def test_an_operator_key_reaches_tenants_alone(shop, routes):
+    operator = Api(shop.url, create_operator_key().secret)
+    others = [route for route in routes if route[2].get("x-scope") != "operator"]
+    assert set(statuses(operator, others).values()) <= {401, 403}
+    assert operator.get(f"/v1/tenants/{shop.tenant}").ok
+
+
+def test_a_key_for_one_site_reaches_no_other(shop, routes):
+    shop.ok("PUT", "/v1/sites/blog", SHOP)
+    shop.ok("POST", "/v1/sites/blog/decisions", {"subject": "bob", "choices": {"picks": "deny"}})
+    before, blog = held_by(shop), new_key(shop, site="blog", scopes=["advice", "people", "sites"])
+    for method, path, operation in routes:
+        reply = blog.request(method, path, json=BODIES.get(operation["operationId"]))
+        assert reply.status_code == 403 or "/shop" not in path, path
+        assert reply.status_code == 404 or "/jobs" not in path, path
+        assert '"shop"' not in reply.text and '"ads"' not in reply.text, path
+    assert (held_by(shop)[0]["choices"], held_by(shop)[2:]) == (before[0]["choices"], before[2:])
+    assert blog.advice("blog", subject="bob")["picks"]["source"] == "choice"
+    assert [site["id"] for site in blog.ok("GET", "/v1/sites")["sites"]] == ["blog"]
+    assert [one["subject"] for one in blog.ok("GET", "/v1/subjects")["subjects"]] == ["bob"]
+    assert blog.get("/v1/subjects?site=shop").status_code == 403
+    token = blog.ok("POST", "/v1/subjects/ann/tokens")
+    assert "preferences_path" not in token
+    assert Api(shop.url, token["token"]).post("/v1/sites/shop/recommendations").status_code == 403
+    for unclear in ({"site": "blog"}, {"site": "blog", "scopes": ["admin"]}):
+        assert shop.post("/v1/keys", json=unclear).status_code == 422
+
+
+def test_a_wildcard_origin_covers_subdomains_and_the_first_request_is_noted(shop):
+    page = new_key(shop, site="shop", origins=["*.Shop.example"])
+
+    def is_served(origin):
+        return page.post("/v1/sites/shop/recommendations", headers={"Origin": origin}).ok
+
+    def first_request():
+        return shop.ok("GET", "/v1/keys")["keys"][-1]["first_request_at"]
+
+    others = (
+        "https://myshop.example",
+        ORIGIN,
+        "http://a.shop.example",
+        "https://a.shop.example.org",
+    )
+    assert not any(map(is_served, others)) and first_request() is None
+    assert is_served("https://de.shop.example") and is_served("https://a.b.shop.example")
+    assert first_request()
+    for wide in ("*", "https://*", "*.com", "https://a.*.example"):
+        assert shop.post("/v1/keys", json={"site": "shop", "origins": [wide]}).status_code == 422
 
 
 def test_a_publishable_key_gets_advice_on_its_site_from_its_origins_and_no_more(shop, routes):

@@ -7,11 +7,14 @@ from consent_service.services import backups, keys, retention, subjects, webhook
 from consent_service.services.availability import require_available
 from consent_service.services.freshness import FRESH_SECONDS
 from consent_service.services.instruments import get_instrument, save_instrument
+from consent_service.services.sites import delete_site, save_site
+from consent_service.services.tenants import delete_tenant, get_tenant
 from consent_service.services.worker import Worker
 from consent_service.storage import restore
 from consent_service.storage.database import database
 from consent_service.storage.restore_state import restore_state
 from consent_service.storage.subjects import Subjects
+from tests.support import store
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, SHOP
 from tests.support.store import TENANT, advise, choose, empty_store, publish, register
 
@@ -63,7 +66,7 @@ def test_a_store_that_began_again_is_not_mixed_with_the_backup(backup):
     assert advice["statistics"].review
     assert (advice["ads"].decision, advice["ads"].source) == ("deny", "choice")
     assert (list(ann.limits), ann.train) == (["can_delete"], False)
-    assert retention.get_tenant(TENANT).retention_days == 400
+    assert get_tenant(TENANT).retention_days == 400
 
 
 @pytest.mark.parametrize("replace", [False, True])
@@ -131,3 +134,23 @@ def test_a_survey_defined_again_after_a_restore_is_not_taken_from_a_cache(backup
     time.sleep(FRESH_SECONDS)
     save_instrument(TENANT, "own", SURVEY | {"title": "After"})
     assert get_instrument(TENANT, "own").title == "After"
+
+
+def test_no_restore_brings_back_a_deleted_tenant_or_the_allows_of_a_deleted_site(
+    own_store, tmp_path
+):
+    for tenant in (TENANT, "leaver"):
+        keys.create_key(tenant)
+        save_site(tenant, "empty", "Empty", [])
+    operator = keys.create_operator_key()
+    store.register("shop", SHOP["settings"])
+    store.choose("shop", "ann", statistics="allow")
+    backups.back_up(tmp_path / "backup.zip")
+    store.choose("shop", "ann", statistics="deny")
+    delete_site(TENANT, "shop")
+    delete_tenant("leaver")
+
+    assert backups.restore(tmp_path / "backup.zip", replace=True).tenants == [TENANT]
+    assert not store.traces_of("leaver")
+    assert store.advise("shop", "ann")["statistics"].review
+    assert keys.find_key(operator.secret) == operator.key

@@ -75,11 +75,11 @@ def test_only_a_tenants_own_wanted_events_are_sent(api, new_api, website):
     other, log = new_api(), f"/v1/webhooks/{hook['id']}/deliveries"
     emit(api.tenant, "model.promoted", {}, key="1")
     emit(other.tenant, "policy.changed", {}, key="1")
-    assert api.ok("GET", log) == {"deliveries": []}
+    assert api.ok("GET", log) == {"deliveries": [], "next": None}
     assert other.get(log).status_code == 404
     assert "whsec_" not in api.get("/v1/webhooks").text
     api.ok("DELETE", f"/v1/webhooks/{hook['id']}")
-    assert api.ok("GET", "/v1/webhooks") == {"webhooks": []}
+    assert api.ok("GET", "/v1/webhooks") == {"webhooks": [], "next": None}
 
 
 def test_a_private_address_that_is_not_listed_is_refused(api, website):

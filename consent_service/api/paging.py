@@ -1,0 +1,51 @@
+"""Lists that come a page at a time."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from marshmallow import Schema, fields, validate
+
+from consent_service import limits
+
+T = TypeVar("T")
+_MOST = 1000
+
+
+def _limit(default: int) -> fields.Integer:
+    return fields.Integer(load_default=default, validate=validate.Range(1, _MOST))
+
+
+class PageSchema(Schema):
+    after = fields.String(
+        load_default="",
+        validate=validate.Length(max=2 * limits.NAME_CHARACTERS),
+        metadata={"description": "The `next` of the page before."},
+    )
+    limit = _limit(100)
+
+
+class LongPageSchema(PageSchema):
+    """For lists that are short for nearly everyone."""
+
+    limit = _limit(_MOST)
+
+
+class PagedSchema(Schema):
+    next = fields.String(allow_none=True, metadata={"description": "Null on the last page."})
+
+
+def paged(name: str, found: Sequence[T], limit: int, cursor: Callable[[T], Any]) -> dict[str, Any]:
+    """`found` starts with the page, and goes on beyond it if there is another."""
+    return {name: found[:limit], "next": cursor(found[limit - 1]) if found[limit:] else None}
+
+
+def page_of(
+    name: str, whole: Iterable[T], page: Mapping[str, Any], cursor: Callable[[T], str]
+) -> dict[str, Any]:
+    """Of a list that is in memory, in the order of its cursors."""
+    rest = sorted((item for item in whole if cursor(item) > page["after"]), key=cursor)
+    return paged(name, rest, page["limit"], cursor)
+
+
+def by_creation(item: Any) -> str:
+    return f"{item.created_at:%Y%m%d%H%M%S%f}-{item.id}"

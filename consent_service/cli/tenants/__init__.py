@@ -1,0 +1,1 @@
+"""List and delete tenants. `consent keys create` makes one."""

@@ -1,0 +1,84 @@
+"""Changing one thing about a site, and leaving the rest as it is."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from consent_service.clock import now
+from consent_service.domain.confirmations import confirmed_as, unconfirmed
+from consent_service.domain.settings import Setting
+from consent_service.domain.site import Site
+from consent_service.errors import ConflictError, NotFoundError
+from consent_service.services import policies, removals
+from consent_service.services.sites import edit_site
+from consent_service.services.terms import terms_under
+from consent_service.storage.removals import Removal
+
+
+def change_site(tenant: str, site: str, **changes: Any) -> Site:
+    """Any of `name`, `policy_url` and `policy_selector`."""
+    return edit_site(tenant, site, lambda old: replace(old, **changes))
+
+
+def get_setting(site: Site, setting: str) -> Setting:
+    found = next((one for one in site.settings if one.id == setting), None)
+    if found is None:
+        raise NotFoundError("the site has no such setting", "setting")
+    return found
+
+
+def save_setting(tenant: str, site: str, setting: Setting) -> Site:
+    """In the place of the one with its id, or else at the end."""
+
+    def edit(old: Site) -> Site:
+        by_id = {one.id: one for one in (*old.settings, setting)}
+        return replace(old, settings=tuple(by_id.values()))
+
+    return edit_site(tenant, site, edit)
+
+
+def remove_setting(tenant: str, site: str, setting: str) -> Site:
+    return _edit_setting(tenant, site, setting, lambda _: None)
+
+
+def confirm_category(tenant: str, site: str, setting: str, category: str) -> Site:
+    return _edit_setting(tenant, site, setting, lambda old: confirmed_as(old, category))
+
+
+def undo_confirmation(tenant: str, site: str, setting: str) -> Site:
+    def undone(old: Setting) -> Setting:
+        if not (old.confirmed or old.unconfirmed):
+            raise ConflictError("its category was declared, not confirmed; edit it", "setting")
+        return unconfirmed(old) if old.confirmed else old
+
+    return _edit_setting(tenant, site, setting, undone)
+
+
+def delete_policy(tenant: str, site: str) -> None:
+    """Its address and every revision. An allow that rested on one of its promises lapses."""
+
+    def without(old: Site) -> Site:
+        blank = terms_under(old, None)
+        promised = {
+            setting
+            for revision in policies.list_revisions(old, limit=0)
+            for setting, terms in terms_under(old, revision.number).items()
+            if blank[setting].worse_than(terms)
+        }
+        return replace(old.lapsing(now(), promised), policy_url=None, policy_selector=None)
+
+    removal = Removal(tenant, "policy", site)
+    removals.make_way(removal)
+    edit_site(tenant, site, without)
+    removals.remove(removal)
+
+
+def _edit_setting(
+    tenant: str, site: str, setting: str, change: Callable[[Setting], Setting | None]
+) -> Site:
+    def edit(old: Site) -> Site:
+        changed = change(get_setting(old, setting))
+        settings = (changed if one.id == setting else one for one in old.settings)
+        return replace(old, settings=tuple(filter(None, settings)))
+
+    return edit_site(tenant, site, edit)

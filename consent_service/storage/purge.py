@@ -1,0 +1,141 @@
+"""Deleting all that hangs on a tenant, site, policy or survey. Every step can be repeated."""
+
+import re
+from collections.abc import Iterator
+
+import orjson
+
+from consent_service.clock import now
+from consent_service.domain.access import OPERATOR
+from consent_service.storage.archive import in_batches
+from consent_service.storage.database import Record, collection, database, field_name
+from consent_service.storage.deletions import Deletions, nameless
+from consent_service.storage.instruments import Instruments
+from consent_service.storage.jobs import Jobs
+from consent_service.storage.overrules import Overrules
+from consent_service.storage.question_indexes import QuestionIndexes
+from consent_service.storage.removals import Removal, Removals
+from consent_service.storage.revisions import Analyses, Revisions, SegmentCaches, Snapshots
+from consent_service.storage.sites import Sites
+from consent_service.storage.staged_rows import StagedRows
+from consent_service.storage.subjects import Subjects
+from consent_service.storage.tenants import Keys, Tenants
+from consent_service.storage.watches import Watches
+from consent_service.storage.webhooks import Deliveries
+
+_OF_A_POLICY = (Watches, Revisions, Snapshots, Analyses, SegmentCaches, QuestionIndexes)
+
+Steps = Iterator[object]  # it yields after each short piece of work
+
+
+def close_off(removal: Removal) -> None:
+    """The few writes after which no request finds it, and no job starts on it."""
+    tenant, own = removal.tenant, f"{removal.tenant}/{removal.name}"
+    match removal.kind:
+        case "tenant":
+            collection(Keys.name).delete_many(_at(tenant))
+            if found := Tenants(tenant).get():
+                Deletions(OPERATOR).mark(Tenants.name, nameless(found.token_secret))
+                collection(Tenants.name).delete_one({"_id": tenant})
+        case "site":
+            Deletions(tenant).mark(Sites.name, nameless(own))
+            collection(Sites.name).delete_one({"_id": own})
+            for key in collection(Keys.name).find(_at(tenant) | {"site": removal.name}):
+                Deletions(tenant).mark(Keys.name, key["_id"])
+                collection(Keys.name).delete_one({"_id": key["_id"]})
+        case "policy":
+            Sites(tenant).forget_policy(removal.name)
+        case "survey":
+            collection(Instruments.name).delete_many(_at(own))
+    _drop_jobs(removal)
+
+
+def has_running_job(removal: Removal) -> bool:
+    """Such a job may still write, so there has to be another purge after it."""
+    return collection(Jobs.name).find_one(_jobs(removal) | _running()) is not None
+
+
+def purge(removal: Removal) -> Steps:
+    tenant, name = removal.tenant, removal.name
+    match removal.kind:
+        case "tenant":
+            others = set(database().list_collection_names()) - {"meta", Jobs.name, Removals.name}
+            for each in sorted(others):
+                field = "files_id" if each.endswith(".chunks") else "_id"
+                yield from _delete(each, _at(tenant, field))
+        case "site":
+            yield from _take_from_people(tenant, f"choices.{field_name(name)}")
+            yield from _delete(Overrules.name, _at(f"{tenant}/{name}"))
+            yield from _delete_policy(tenant, name)
+        case "policy":
+            yield from _untie_choices(tenant, f"choices.{field_name(name)}")
+            yield from _delete_policy(tenant, name)
+        case "survey":
+            yield from _take_from_people(tenant, f"responses.{field_name(name)}")
+
+
+def _drop_jobs(removal: Removal) -> None:
+    idle = _jobs(removal) | {"$nor": [_running()]}
+    importing = {"params.batch": {"$exists": removal.kind != "policy"}}
+    if removal.kind == "policy":
+        idle |= importing  # imports of choices go on
+    else:
+        for job in collection(Jobs.name).find(idle | importing):
+            StagedRows(removal.tenant).drop(job["params"]["batch"])
+    collection(Jobs.name).delete_many(idle)
+
+
+def _jobs(removal: Removal) -> Record:
+    about = "params.survey" if removal.kind == "survey" else "params.site"
+    return _at(removal.tenant) | ({about: removal.name} if removal.name else {})
+
+
+def _running() -> Record:
+    return {"status": "running", "due_at": {"$gt": now()}}
+
+
+def _delete_policy(tenant: str, site: str) -> Steps:
+    for repository in _OF_A_POLICY:
+        yield from _delete(repository.name, _at(f"{tenant}/{site}"))
+    named = re.escape(f'"site":{orjson.dumps(site).decode()},')
+    yield from _delete(Deliveries.name, _at(tenant) | {"body": {"$regex": named}})
+
+
+def _take_from_people(tenant: str, path: str) -> Steps:
+    """A person on whom nothing else is held goes with it."""
+    people, having = collection(Subjects.name), {path: {"$exists": 1}}
+    counts = [{"$size": _entries(part)} for part in ("choices", "responses", "preferences")]
+    for batch in _batches(Subjects.name, _at(tenant) | having):
+        people.delete_many(batch | having | {"$expr": {"$eq": [{"$add": counts}, 1]}})
+        yield people.update_many(batch, {"$unset": {path: 1}})
+
+
+def _untie_choices(tenant: str, path: str) -> Steps:
+    """The choices stay, as made under no revision."""
+    revisions = {"$map": {"input": _entries(path), "in": "$$this.v.revision"}}
+    tied = {"$expr": {"$anyElementTrue": [revisions]}}
+    untied = {"k": "$$this.k", "v": {"$mergeObjects": ["$$this.v", {"revision": None}]}}
+    update = [
+        {"$set": {path: {"$arrayToObject": {"$map": {"input": _entries(path), "in": untied}}}}}
+    ]
+    for batch in _batches(Subjects.name, _at(tenant) | tied):
+        yield collection(Subjects.name).update_many(batch | tied, update)
+
+
+def _entries(path: str) -> Record:
+    return {"$objectToArray": {"$ifNull": [f"${path}", {}]}}
+
+
+def _delete(name: str, query: Record) -> Steps:
+    return map(collection(name).delete_many, _batches(name, query))
+
+
+def _batches(name: str, query: Record) -> Iterator[Record]:
+    """A filter for each batch of the records that match."""
+    for batch in in_batches(collection(name).find(query, ["_id"], batch_size=1000)):
+        yield {"_id": {"$in": [record["_id"] for record in batch]}}
+
+
+def _at(own: str, field: str = "_id") -> Record:
+    """The record with this id, and those below it."""
+    return {"$or": [{field: own}, {field: {"$gte": f"{own}/", "$lt": f"{own}0"}}]}

@@ -1,0 +1,98 @@
+"""What the console's forms share: files that outlast an error, and being sent twice."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from marshmallow import ValidationError
+
+from consent_service.api.access import caller
+from consent_service.api.sites import load_site
+from consent_service.errors import ConflictError, InvalidError, MalformedError
+from consent_service.platforms import CATALOGUE_FORMATS
+from consent_service.platforms.config_file import read_config_file
+from consent_service.platforms.detection import read_any_config
+from consent_service.services.kept_files import keep_file, kept_file
+from consent_service.services.repeats import Once
+from consent_service.web.plain_errors import plain_errors
+from policy_analysis.document import MAX_BYTES
+
+blueprint = Blueprint("console_forms", __name__)
+
+_REFUSALS = (InvalidError, MalformedError, ConflictError, ValidationError)
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+    media_type: str | None
+
+
+@blueprint.app_template_global()
+def form_id() -> str:
+    return secrets.token_hex(12)
+
+
+def form_page(template: str, submit: Callable[[], str], **context: Any) -> ResponseReturnValue:
+    """A form, which on being sent leads to the address that `submit` gives, or shows its errors."""
+    if request.method != "POST":
+        return render_template(template, **context)
+    try:
+        return redirect(_once(submit), 303)
+    except _REFUSALS as error:
+        kept = {
+            field: (file.name, keep_file(caller().tenant, file.content, file.media_type))
+            for field in request.files
+            if (file := sent_file(field)) and 0 < len(file.content) <= MAX_BYTES
+        }
+        return render_template(template, errors=plain_errors(error), kept=kept, **context), 422
+
+
+def sent_file(field: str) -> File | None:
+    """The one just picked, or else the one kept from the last attempt."""
+    if picked := request.files.get(field):
+        picked.seek(0)
+        return File(str(picked.filename), picked.read(), picked.content_type)
+    if kept := request.form.get(f"{field}-kept"):
+        found = kept_file(caller().tenant, kept)
+        return File(request.form[f"{field}-name"], found.content, found.media_type)
+    return None
+
+
+def policy_in(file: File | None) -> tuple[bytes, str | None]:
+    """Its content and media type."""
+    if file is None or not file.content.strip() or len(file.content) > MAX_BYTES:
+        raise InvalidError(f"is empty, or over {MAX_BYTES:,} bytes", "policy")
+    return file.content, file.media_type
+
+
+def site_in(file: File, site: str) -> tuple[dict[str, Any], str | None]:
+    """The site that a configuration gives, and its format: the one picked, or else detected."""
+    format: str | None = request.form.get("format")
+    if format in CATALOGUE_FORMATS:
+        config = read_config_file(file.content, file.name, format)
+    else:
+        format, config = read_any_config(file.content, file.name)
+    return load_site(site, config, format)[0], format
+
+
+def lines(field: str) -> list[str]:
+    return [line.strip() for line in request.form.get(field, "").splitlines() if line.strip()]
+
+
+def require_typed(name: str) -> None:
+    """Before something is deleted for good."""
+    if request.form.get("sure", "").strip() != name:
+        raise InvalidError(f"nothing was deleted; type {name} to confirm")
+
+
+def _once(submit: Callable[[], str]) -> str:
+    """A double click sends a form twice, and the browser shows the answer to the second."""
+    if "form-id" not in request.form:
+        return submit()
+    sizes = [(file.name, len(file.content)) for file in map(sent_file, request.files) if file]
+    sent = repr((request.path, list(request.form.items(multi=True)), sizes))
+    once = Once(caller().tenant, sent, b"", patience_seconds=30)
+    return once.run(lambda: submit().encode(), False, lambda e: isinstance(e, _REFUSALS)).decode()

@@ -1,0 +1,75 @@
+"""The last steps to a live banner: a publishable key, the tag that holds it, its first request."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response
+
+from consent_service.api.access import caller, requires
+from consent_service.api.keys import KeySchema
+from consent_service.domain.access import Key
+from consent_service.errors import InvalidError
+from consent_service.services import attention, keys
+from consent_service.services.sites import get_site
+
+blueprint = Blueprint("console_live", __name__, url_prefix="/console/sites/<site>/live")
+
+_PLATFORMS = {
+    "klaro": "Klaro",
+    "cookieconsent": "vanilla-cookieconsent",
+    "c15t": "c15t",
+    "onetrust": "OneTrust",
+    "cookiebot": "Cookiebot",
+    "tcf": "IAB TCF",
+}
+_WITH_SCRIPT = ("klaro", "cookieconsent", "c15t")
+
+
+@blueprint.get("")
+@requires("sites")
+def show(site: str) -> str:
+    """`?published=` is a publishable key just made. It is no secret, but only its hash is kept."""
+    found, published = get_site(caller().tenant, site), request.args.get("published", "")
+    platform = request.args.get("platform", found.platform)
+    platform = platform if platform in _PLATFORMS else _WITH_SCRIPT[0]
+    own, key = _publishable(site), keys.find_key(published)
+    return render_template(
+        "console/live.html",
+        site=found,
+        concerns=attention.concerns(found),
+        keys=own,
+        published=published if key in own else None,
+        awaited=next((one for one in own[-1:] if not one.first_request_at), None),
+        platforms=_PLATFORMS,
+        platform=platform,
+        has_script=platform in _WITH_SCRIPT,
+    )
+
+
+@blueprint.post("")
+@requires("admin")
+def make_key(site: str) -> Response:
+    found, origins = (
+        get_site(caller().tenant, site),
+        request.form["origins"].replace(",", " ").split(),
+    )
+    if not origins:
+        raise InvalidError("say where the site’s pages are served from")
+    body = KeySchema().load({"site": site, "origins": origins})
+    secret = keys.issue_key(found.tenant, found.name, **body).secret
+    return redirect(
+        url_for(
+            ".show", site=site, published=secret, platform=request.form["platform"], _anchor="tag"
+        ),
+        303,
+    )
+
+
+@blueprint.get("/<key>")
+@requires("sites")
+def first_request(site: str, key: str) -> dict[str, str]:
+    """Answers as for a job, so that the page can wait for it in the same way."""
+    waiting = any(one.id == key and not one.first_request_at for one in _publishable(site))
+    return {"status": "running" if waiting else "done"}
+
+
+def _publishable(site: str) -> list[Key]:
+    return [key for key in keys.list_keys(caller().tenant) if key.site == site and key.origins]

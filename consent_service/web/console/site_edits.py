@@ -1,0 +1,97 @@
+"""Editing a site's name and its settings one by one, and deleting it or its policy."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.wrappers import Response
+
+from consent_service.api.access import caller, requires
+from consent_service.api.sites import SettingSchema, SiteSchema
+from consent_service.domain.confirmations import confirmed_as
+from consent_service.domain.settings import Setting
+from consent_service.domain.site import Site
+from consent_service.errors import InvalidError, NotFoundError
+from consent_service.services import site_edits
+from consent_service.services.sites import delete_site, get_site
+from consent_service.web.console.forms import form_page, lines, require_typed
+
+blueprint = Blueprint("console_edits", __name__, url_prefix="/console/sites/<site>")
+
+
+@blueprint.route("/manage", methods=["GET", "POST"])
+@requires("sites")
+def manage(site: str) -> ResponseReturnValue:
+    def rename() -> str:
+        name = SiteSchema(only=["name"]).load({"name": request.form["name"].strip()})
+        site_edits.change_site(caller().tenant, site, **name)
+        return url_for(".manage", site=site)
+
+    return form_page("console/manage.html", rename, site=get_site(caller().tenant, site))
+
+
+@blueprint.post("/delete")
+@requires("sites")
+def delete(site: str) -> Response:
+    require_typed(site)
+    with suppress(NotFoundError):  # a double click
+        delete_site(caller().tenant, site)
+    return redirect(url_for("console_sites.index"), 303)
+
+
+@blueprint.post("/policy/delete")
+@requires("sites")
+def delete_policy(site: str) -> Response:
+    require_typed(site)
+    site_edits.delete_policy(caller().tenant, site)
+    return redirect(url_for("console_policy.analysis", site=site), 303)
+
+
+@blueprint.route("/setting", methods=["GET", "POST"])
+@requires("sites")
+def setting(site: str) -> ResponseReturnValue:
+    """`?id=` names the one to edit; without it, the form adds one."""
+    found = get_site(caller().tenant, site)
+    old = site_edits.get_setting(found, request.args["id"]) if "id" in request.args else None
+
+    def save() -> str:
+        site_edits.save_setting(found.tenant, site, _setting_in_form(found, old))
+        return url_for("console_settings.show", site=site)
+
+    return form_page("console/setting.html", save, site=found, setting=old)
+
+
+@blueprint.post("/setting/remove")
+@requires("sites")
+def remove_setting(site: str) -> Response:
+    with suppress(NotFoundError):
+        site_edits.remove_setting(caller().tenant, site, request.form["id"])
+    return redirect(url_for("console_settings.show", site=site), 303)
+
+
+@blueprint.post("/setting/unconfirm")
+@requires("sites")
+def undo_confirmation(site: str) -> Response:
+    site_edits.undo_confirmation(caller().tenant, site, request.form["id"])
+    return redirect(url_for("console_settings.show", site=site), 303)
+
+
+def _setting_in_form(site: Site, old: Setting | None) -> Setting:
+    form = request.form
+    given = {
+        name: form.get(name, "").strip() for name in ("id", "purpose", "category", "recipient")
+    }
+    flags = {name: name in form for name in ("sale", "sensitive")}
+    about = given | flags | {"data_fields": lines("data_fields")}
+    new: Setting = SettingSchema().load(about | ({"id": old.id} if old else {}))
+    if old is None:
+        if new.id in site.uses:
+            raise InvalidError(f"the site has a setting {new.id!r} already")
+        return new
+    # An imported label would hide a purpose that has been written anew.
+    platform = {k: v for k, v in old.platform.items() if k != "label" or new.purpose == old.purpose}
+    new = replace(new, subcategory=old.subcategory, platform=platform)
+    if new.category != old.category:
+        return confirmed_as(new, new.category)
+    return replace(new, unconfirmed=old.unconfirmed, confirmed=old.confirmed)
