@@ -63,7 +63,7 @@ def _format_of(config: Any) -> str | None:
         for each in entries
     }
     found = [format for format, known in _KEYS.items() if _any_is(known, keys)]
-    found += ["cookieconsent"] * isinstance(listed, dict)
+    found += ["cookieconsent"] * (isinstance(listed, dict) and "categories" in keys)
     found += [format for format, known in _NAMES.items() if _any_is(known, names)]
     return next(iter(found), None)
 

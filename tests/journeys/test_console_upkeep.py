@@ -17,7 +17,7 @@ from tests.support.pages import (
     text_of,
 )
 from tests.support.service import Api
-from tests.support.shop import HARSH_POLICY, KIND_POLICY
+from tests.support.shop import HARSH_POLICY, KIND_POLICY, publish
 from tests.support.website import Website, policy_page
 
 KLARO = (EXAMPLES / "klaro.json").read_text()
@@ -222,3 +222,19 @@ def test_the_docs_fit_a_phone_and_link_to_pages_that_exist(api, page):
     assert len(links) > 5 and all(api.get(link).ok for link in set(links))
     follow(page, "put mistakes right")
     assert_accessible_everywhere(page)
+
+
+def test_a_person_a_survey_a_key_and_a_policy_are_deleted_by_their_forms(shop):
+    mood = {"items": [{"id": "mood", "kind": "likert", "prompt": "I feel fine"}]}
+    shop.ok("PUT", "/v1/surveys/own", mood)
+    shop.ok("POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": {"ads": "deny"}})
+    publish(shop, KIND_POLICY)
+    spare = create_key(shop.tenant).key.id
+    for page, form, gone in (
+        ("people/erase", {"subject": "ann"}, "subjects/ann"),
+        ("surveys", {"survey": "own", "sure": "own"}, "surveys/own"),
+        ("sites/shop/policy/delete", {"sure": "shop"}, "sites/shop/policy"),
+    ):
+        assert shop.get(f"/v1/{gone}").ok and shop.post(f"/console/{page}", data=form).ok
+        assert shop.get(f"/v1/{gone}").status_code == 404
+    assert spare not in shop.post("/console/keys/revoke", data={"id": spare}).text

@@ -40,6 +40,7 @@ def test_a_format_is_told_by_its_keys(text, format):
     ("text", "cause"),
     [
         ('{"categories": ["necessary", "marketing"]}', "say whose"),
+        ('{"purposes": {"1": "storage"}}', "say whose"),
         ("var nothing = {}", "say whose"),
         ("var klaroConfig = {services: [", "line 1"),
         ("", "is empty"),
