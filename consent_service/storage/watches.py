@@ -27,6 +27,7 @@ class Watches(Repository):
         if record is None:
             return Watch()
         nested: Record = {
+            "standing": record.get("standing"),
             "latest": record["latest"] and Revision(**record["latest"]),
             "sightings": tuple(Sighting(**one) for one in record["sightings"]),
             "baselines": tuple(Baseline(*one) for one in record.get("baselines", ())),

@@ -35,7 +35,7 @@ _SLOT_WEIGHTS = torch.tensor(
 
 @dataclass(frozen=True)
 class Schedule:
-    steps: int = 8000
+    steps: int = 11600
     threads: int = 2  # each takes one batch a step
     batch_tokens: int = 1024
     top_layer_rate: float = 2.5e-4
@@ -43,9 +43,9 @@ class Schedule:
     head_rate: float = 1.5e-3
     warm_up: int = 150  # steps
     cool_down: float = 0.6  # the last share of the steps, in which the rate falls to zero
-    detail_weight: float = 0.5
+    detail_weight: float = 1.0
     tag_weight: float = 0.5
-    vector_weight: float = 2.0
+    vector_weight: float = 1.2
 
     def rate(self, step: int) -> float:
         return min((step + 1) / self.warm_up, 1, (1 - step / self.steps) / self.cool_down)
