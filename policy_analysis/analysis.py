@@ -37,7 +37,7 @@ class Statement:
     focus: int  # the offset of the words that tell most
     purposes: dict[str, float]  # with probabilities; empty if it is tied to none
     data: dict[str, float]  # likewise; empty for personal data in general
-    generality: float = 1.0  # the probability that it is tied to no purpose or kind of data
+    generality: float = 1.0  # the probability that no other purpose or data limits it
     recipients: tuple[str, ...] = ()
     qualifiers: tuple[str, ...] = ()
     period: Period | None = None

@@ -11,6 +11,9 @@ from policy_analysis.statements.vendors import same_company
 TRACKING_DATA = frozenset({"cookies", "identifiers", "device", "activity", "interests"})
 # Policies say much of these, and little of it about any one setting.
 _BROAD_PURPOSES = frozenset({"service", "security"})
+_SURELY_GENERAL = 0.6
+_SHORT_LIST = 3  # kinds of data; a longer list is of all that the site holds
+_ACCOUNT_DATA = frozenset({"name", "email", "phone", "address", "contact", "account"})
 _CONTAINS = {
     "contact": {"name", "email", "phone", "address"},
     "sensitive": {"health", "biometric"},
@@ -48,7 +51,8 @@ class Subject:
             return Bearing.DATA if self._names_own_data(statement) else Bearing.NONE
         if self._names_own_data(statement) or (not purposes and self.is_named_in(statement)):
             return Bearing.DATA
-        return Bearing.NONE if purposes or statement.data else Bearing.GENERAL
+        is_general = not (purposes or statement.data) and statement.generality >= _SURELY_GENERAL
+        return Bearing.GENERAL if is_general else Bearing.NONE
 
     def is_named_in(self, statement: Statement) -> bool:
         named = _with_parts(statement.data.keys())
@@ -65,18 +69,28 @@ class Subject:
             its_own and ("other_data" in named or (named & loosely and self.data <= loosely))
         )
 
+    def singles_out(self, statement: Statement) -> bool:
+        """Whether it names this setting's vendor, or data that comes only with this setting."""
+        return self._names_own_data(statement) or bool({*self.vendors} & {*statement.vendors})
+
     @property
     def has_own_data(self) -> bool:
         """Data, such as a location, that the site would not have with this switch off."""
         return bool(self.data - TRACKING_DATA)
+
+    @property
+    def distinctive_data(self) -> frozenset[str]:
+        """Kinds, such as health, that say what a setting is about better than its purpose does."""
+        return self.data - TRACKING_DATA - _ACCOUNT_DATA
 
     def _names_own_data(self, statement: Statement) -> bool:
         """What is done with such data follows from the switch, whatever it is done for."""
         named = _with_parts(statement.data.keys())
         own = _with_parts(self.data - TRACKING_DATA)
         # Every account has contact details, so only their being passed on reaches across purposes.
-        if statement.act not in ("share", "sell") and statement.purposes:
-            own -= {"contact", "account", *_CONTAINS["contact"]}
+        is_passed_on = statement.act in ("share", "sell") and len(statement.data) <= _SHORT_LIST
+        if statement.purposes and not is_passed_on:
+            own -= _ACCOUNT_DATA
         return not named.isdisjoint(own)
 
     def _by_vendor(self, statement: Statement, purposes: set[str]) -> Bearing:

@@ -16,6 +16,7 @@ GOOD, NOT_STATED, PARTLY_BAD, BAD = -1.0, 0.0, 0.5, 1.0
 _ANY_PURPOSE = frozenset(PURPOSES)
 _ADVERTISING = frozenset({"advertising", "marketing"})
 _ROUTINE = frozenset({"processor", "group", "authority", "buyer"})
+_SURE_SHARING = 0.75
 _LONGEST_GOOD_DAYS = 5 * 366
 
 Value = bool | str | None
@@ -57,10 +58,14 @@ def facts_about(subject: Subject, statements: Statements) -> Facts:
 
 
 def _sold(subject: Subject, statements: Statements) -> Fact:
+    # Why a buyer buys ties nothing. But where the law counts sharing for advertising as a sale,
+    # that is the advertising setting's.
+    qualified = {s.evidence[0] for s in statements if (s.act, s.does) in (("share", True), ("sell", False))}
+
     def bearing(sale: Statement) -> Bearing:
-        # Why a buyer buys ties nothing, but advertising cookies that count as a sale are its own.
-        by_trackers = "on_site" in sale.qualifiers or "cookies" in sale.data
-        return subject.bearing(sale, frozenset() if by_trackers else _ANY_PURPOSE)
+        in_law = sale.audience == "region" or sale.evidence[0] in qualified
+        is_tied = _by_trackers(sale) or (in_law and "advertising" in sale.purposes)
+        return subject.bearing(sale, frozenset() if is_tied else _ANY_PURPOSE)
 
     sales = [_Candidate(bearing(one), one) for one in statements if one.act == "sell"]
     return _weighed(subject, sales, SURE_ENOUGH_TO_ACCUSE)
@@ -74,12 +79,14 @@ def _shared(subject: Subject, statements: Statements) -> Fact:
     says_who = any(one.does and set(one.recipients) - {"unnamed"} for _, one in sharing)
 
     def to_others(one: Statement) -> bool:
-        if not one.does:  # "not for their marketing" leaves other sharing open
-            return (
-                not one.recipients or one.recipients == ("unnamed",) or "others" in one.recipients
-            )
+        if not one.does:
+            return {"unnamed", "others"}.issuperset(one.recipients)
         unexplained = not says_who or "advertising" in one.purposes
-        return "others" in one.recipients or ("unnamed" in one.recipients and unexplained)
+        if "others" not in one.recipients and not ("unnamed" in one.recipients and unexplained):
+            return False
+        # In a list of partners, it is those for advertising that have ends of their own.
+        for_ads = "advertising" in one.purposes or (_by_trackers(one) and not one.purposes)
+        return not for_ads or "advertising" in subject.purposes or subject.singles_out(one)
 
     found = _weighed(subject, [one for one in sharing if to_others(one.statement)], _SURE_SHARING)
     if found.value:
@@ -93,9 +100,6 @@ def _shared(subject: Subject, statements: Statements) -> Fact:
     if best := _best(routine):
         return Fact("processors", GOOD, best.statement)
     return Fact("no", GOOD, found.statement) if found.value is False else Fact()
-
-
-_SURE_SHARING = 0.6
 
 
 def _advertising(subject: Subject, statements: Statements) -> Fact:
@@ -112,7 +116,7 @@ def _advertising(subject: Subject, statements: Statements) -> Fact:
         found = subject.bearing(one)
         # A list of purposes does not say that one purpose's data serves the others.
         is_list = found == Bearing.PURPOSE and not subject.purposes & _ADVERTISING
-        return Bearing.NONE if is_list and not _names_own_data(subject, one) else found
+        return Bearing.NONE if is_list and not subject.singles_out(one) else found
 
     candidates = [_Candidate(bearing(one), one) for one in about]
     found = _weighed(subject, [c for c in candidates if "advertising" in c.statement.purposes])
@@ -187,7 +191,7 @@ def _weighed(subject: Subject, candidates: Iterable[_Candidate], sure: float = 0
         if not statement.does:
             denied += [candidate] * subject.is_covered_by(statement)
         # What needs a consent follows from this switch only if that is the consent it needs.
-        elif "consent" not in statement.qualifiers or bearing >= Bearing.PURPOSE:
+        elif "consent" not in statement.qualifiers or _is_its_consent(subject, candidate):
             done += [candidate] * (statement.probability >= sure)
     bad, promise = _best(done), _best(denied)
     if bad and not (promise and promise.bearing > bad.bearing):
@@ -200,8 +204,14 @@ def _best(candidates: Iterable[_Candidate]) -> _Candidate | None:
     return min(bearing, key=lambda c: (-c.bearing, plainest_first(c.statement)), default=None)
 
 
-def _names_own_data(subject: Subject, statement: Statement) -> bool:
-    return bool((subject.data - TRACKING_DATA) & statement.data.keys())
+def _is_its_consent(subject: Subject, candidate: _Candidate) -> bool:
+    """Passing an address on to partners takes a box of its own, beside the newsletter's."""
+    is_beside = candidate.statement.act in ("share", "sell") and subject.purposes == {"marketing"}
+    return candidate.bearing >= Bearing.PURPOSE and not is_beside
+
+
+def _by_trackers(statement: Statement) -> bool:
+    return "on_site" in statement.qualifiers or "cookies" in statement.data
 
 
 FACTS = {

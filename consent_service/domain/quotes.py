@@ -64,9 +64,13 @@ def excerpt(whole: Evidence, fact: str, focus: int = 0) -> Quote:
 
 
 def _promises(facts: Facts) -> Iterator[tuple[str, Statement]]:
-    for name in ("sold", "retention", "ai_training", "deletion", "shared", "advertising"):
-        statement = facts[name].statement
-        if statement and statement.probability >= _SURE_PROMISE and facts[name].level < NOT_STATED:
+    for name in ("sold", "ai_training", "deletion", "retention", "shared", "advertising"):
+        fact, statement = facts[name], facts[name].statement
+        if not statement or fact.level >= NOT_STATED:
+            continue
+        is_plain = statement.is_unlimited and len(statement.evidence) == 1
+        is_sure = statement.probability * statement.generality >= _SURE_PROMISE
+        if (is_plain and is_sure) or (fact.days and not statement.is_unlimited):
             yield name, statement
 
 
@@ -76,19 +80,20 @@ def _fit(subject: Subject, statement: Statement) -> float:
         return 0
     purposes, data = statement.purposes, statement.data
     for_purpose = max((purposes.get(purpose, 0) for purpose in subject.purposes), default=0)
-    for_data = max((data.get(kind, 0) for kind in subject.data), default=0)
+    for_data = max((data.get(kind, 0) for kind in subject.distinctive_data or subject.data), default=0)
     if bearing == Bearing.VENDOR:
         certainty = 1.5
-    elif subject.has_own_data and not subject.purposes & {"advertising", "marketing"}:
+    elif subject.distinctive_data:
         certainty = for_data + 0.1 * for_purpose - 0.04 * len(data.keys() - subject.data)
     else:
         certainty = for_purpose + 0.05 * for_data - 0.1 * len(purposes.keys() - subject.purposes)
     words = len(statement.evidence[0].text.split())
-    flaws = (words < _FRAGMENT, words > MOST_WORDS, len(statement.evidence) > 1)
-    flaws += (bool(statement.vendors and not subject.vendors), statement.audience != "everyone")
-    return (
-        certainty
-        + 0.3 * (statement.probability - 1)
-        + _TELLING_ACTS[statement.act]
-        - 0.06 * sum(flaws)
+    flaws = (
+        words < _FRAGMENT,
+        words > MOST_WORDS,
+        len(statement.evidence) > 1,
+        bool(statement.vendors and not subject.vendors),
+        statement.audience != "everyone",
     )
+    doubt = 0.3 * (1 - statement.probability) + 0.06 * sum(flaws)
+    return certainty + _TELLING_ACTS[statement.act] - doubt

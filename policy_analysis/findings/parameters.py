@@ -36,6 +36,7 @@ def plainest_first(statement: Statement) -> float:
     words = len(statement.evidence[0].text.split())
     flaws = (
         len(statement.evidence) > 1,
+        not statement.is_unlimited,
         2 * (1 - statement.generality),
         statement.audience != "everyone",
         not 5 <= words <= 45,

@@ -93,6 +93,7 @@ def _statement(
     }
     period = "not_stored" if (act, stance) == ("keep", "does_not") else _PERIODS.get(variant)
     duration = longest_duration(unit.text, language) if period == "stated" else None
+    limits = own.details[number, _LIMITS]
     qualifiers = tuple(name for name in QUALIFIERS if name in details)
     recipients = [variant] if variant in RECIPIENTS else details
     return Statement(
@@ -103,7 +104,7 @@ def _statement(
         unit.start + (duration.start if duration else int(own.focus[number] * len(unit.text))),
         {name: details[name] for name in PURPOSES if name in details},
         {name: details[name] for name in DATA if name in details},
-        round(float(np.prod(1 - own.details[number, _LIMITS])), 2),
+        round(float(np.prod(1 - limits[limits < _LIKELY_DETAIL])), 2),
         tuple(name for name in RECIPIENTS if name in recipients),
         (*qualifiers, "at_least") if duration and duration.is_minimum else qualifiers,
         "limited" if period == "stated" and not duration else period,
