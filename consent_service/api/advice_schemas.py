@@ -58,6 +58,9 @@ class QuoteSchema(Schema):
     start = fields.Integer()
     end = fields.Integer()
     fact = fields.String(metadata={"description": "What it is evidence of."})
+    site_says = fields.String(
+        allow_none=True, metadata={"description": "The site's correction. Show it with the quote."}
+    )
 
 
 class FactsSchema(Schema):

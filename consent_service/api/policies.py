@@ -32,14 +32,16 @@ DOCUMENT_BODY = {"required": True, "content": dict.fromkeys((_UNTYPED[1], *_TYPE
 @blueprint.put("/v1/sites/<site>/policy")
 @requires("sites")
 @takes_file(MAX_BYTES)
+@blueprint.arguments(schemas.UploadQuery, location="query")
 @blueprint.doc(requestBody=DOCUMENT_BODY)
 @blueprint.response(202, JobSchema)
-def upload_policy(site: str) -> tuple[Job, int, dict[str, str]]:
+def upload_policy(query: dict[str, bool], site: str) -> tuple[Job, int, dict[str, str]]:
     """Send the policy itself
 
     A worker reads it. The job fails, and the last revision stands, if it is not a policy.
+    Otherwise it replaces `policy_url`, which the job's result then names as `stopped_watching`.
     """
-    return accepted(policies.upload(_site(site), *sent_document()))
+    return accepted(policies.upload(_site(site), *sent_document(), **query))
 
 
 def sent_document() -> tuple[bytes, str | None]:

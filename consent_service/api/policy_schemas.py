@@ -61,6 +61,13 @@ class RevisionsQuery(Schema):
     limit = fields.Integer(validate=validate.Range(1, 1000), load_default=100)
 
 
+class UploadQuery(Schema):
+    keep_watching = fields.Boolean(
+        load_default=False,
+        metadata={"description": "Keep `policy_url`, whose next check then replaces this text."},
+    )
+
+
 class DiffQuery(Schema):
     old = fields.Integer(
         data_key="from", validate=_REVISION, **_about("By default, the one before `to`.")

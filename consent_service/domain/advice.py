@@ -109,7 +109,7 @@ def _recommendation(terms: Terms, verdict: _Verdict) -> Recommendation:
         round(verdict.probability, 4),
         verdict.source,
         verdict.review,
-        (verdict.reason, *terms.summary),
+        (verdict.reason, *terms.summary, *terms.site_says),
         verdict.quotes + terms.quotes,
         terms.values,
     )

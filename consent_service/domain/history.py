@@ -16,7 +16,7 @@ from recommender import ACCEPTED_ADVICE
 
 @dataclass(frozen=True)
 class Lapse:
-    cause: Literal["policy", "limit", "setting"]
+    cause: Literal["policy", "correction", "limit", "setting"]
     names: tuple[str, ...] = ()  # the facts that became worse, or the limit that is failed
 
 
@@ -77,9 +77,12 @@ def past_choices(
         if current is None or current.placement.necessary:
             continue
         revision = site.baselines.get((setting, choice.revision), choice.revision)
-        if revision not in by_revision:
-            by_revision[revision] = terms_under(site, revision)
-        then = by_revision[revision][setting]
+        if site.corrections:
+            then = terms_under(site.as_corrected_at(choice.at), revision)[setting]
+        else:
+            if revision not in by_revision:
+                by_revision[revision] = terms_under(site, revision)
+            then = by_revision[revision][setting]
         lapse = _lapse(site, choice, then, current, preferences)
         yield PastChoice(site, choice, then, lapse, covered.get(choice.method, 1))
 
@@ -97,7 +100,7 @@ def _lapse(
     if widened_at and widened_at > choice.at:
         return Lapse("setting")
     if current is not then and (worse := current.worse_than(then)):
-        return Lapse("policy", tuple(worse))
+        return Lapse("correction" if choice.revision == site.revision else "policy", tuple(worse))
     for limit, since in preferences.limits.items():
         # An allow given in the face of a limit stands.
         if breach(limit, current) and (since > choice.at or not breach(limit, then)):

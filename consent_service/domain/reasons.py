@@ -28,6 +28,7 @@ LIMIT_WORDING = {fact.limit: fact.limit_wording for fact in FACTS.values()}
 
 _LAPSED = {
     "policy": "You allowed this, but the policy has since become worse on {topics}.",
+    "correction": "You allowed this, but the site has since corrected what we said on {topics}.",
     "limit": "You allowed this, but it fails your limit “{limit}”.",
     "setting": "You allowed this, but the setting now covers more than it did.",
 }
@@ -82,8 +83,9 @@ _TENDENCY = 0.6  # the share of people who must agree
 
 
 def of_lapse(lapse: Lapse) -> str:
-    if lapse.cause == "policy":
-        return _LAPSED["policy"].format(topics=listed([FACTS[fact].topic for fact in lapse.names]))
+    if lapse.cause in ("policy", "correction"):
+        topics = listed([FACTS[fact].topic for fact in lapse.names])
+        return _LAPSED[lapse.cause].format(topics=topics)
     if lapse.cause == "limit":
         return _LAPSED["limit"].format(limit=_limit(lapse.names[0]))
     return _LAPSED["setting"]

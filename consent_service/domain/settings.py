@@ -54,6 +54,7 @@ class Quote:
     start: int
     end: int
     fact: str  # the fact it supports, or "use" for what the data is collected for
+    site_says: str | None = None  # the site's own correction of how we read it
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """A site as its tenant registered it."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
+from consent_service.domain.corrections import Correction
 from consent_service.domain.former_settings import FormerSetting, inherited_refusals
 from consent_service.domain.person import Choice
 from consent_service.domain.settings import Setting, Use, use_of
@@ -28,10 +30,33 @@ class Site:
     former: tuple[FormerSetting, ...] = field(default=(), compare=False)  # oldest first
     # By setting and the revision of a choice, the revision that it is held against instead.
     baselines: Mapping[tuple[str, int | None], int] = field(default_factory=dict, compare=False)
+    corrections: tuple[Correction, ...] = field(default=(), compare=False)  # oldest first
 
     @cached_property
     def uses(self) -> dict[str, Use]:
         return {setting.id: use_of(setting) for setting in self.settings}
+
+    def as_corrected_at(self, at: datetime) -> "Site":
+        """With the corrections that a visitor was shown then."""
+        passed = bisect_right(self._corrected_at, at)
+        if passed == len(self._corrected_at):
+            return self
+        if passed not in self._earlier:
+            stood = (
+                replace(one, withdrawn_at=None) for one in self.corrections if one.stood_at(at)
+            )
+            stamp = f"{self.stamp}/{passed}"
+            self._earlier[passed] = replace(self, stamp=stamp, corrections=tuple(stood))
+        return self._earlier[passed]
+
+    @cached_property
+    def _corrected_at(self) -> list[datetime]:
+        times = {at for one in self.corrections for at in (one.created_at, one.withdrawn_at) if at}
+        return sorted(times)
+
+    @cached_property
+    def _earlier(self) -> dict[int, "Site"]:
+        return {}
 
     def lapsing(self, at: datetime, settings: Iterable[str] | None = None) -> "Site":
         """With allows from before `at` up for review: on these settings, or else on all."""

@@ -1,17 +1,19 @@
 """A setting under one revision of its site's policy: all of the advice that is not personal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from math import prod
 
 import recommender
 from consent_service.domain.bearing import TRACKING_DATA, Subject
-from consent_service.domain.fact_labels import fact_labels
+from consent_service.domain.corrections import Correction
+from consent_service.domain.fact_labels import fact_label, fact_labels
 from consent_service.domain.facts import FACTS, NO_FACTS, NOT_STATED, Fact, Facts, facts_about
 from consent_service.domain.placement import Placement
 from consent_service.domain.quotes import choose_quotes, own_passages
 from consent_service.domain.settings import PolicyStatus, Quote, Setting, Use, use_of
+from consent_service.domain.site_claims import Claim, Shown, claims_in, corrected_facts, with_claims
 from policy_analysis.analysis import Analysis, Parameter, Statement
 from policy_analysis.taxonomy import DATA
 
@@ -29,6 +31,8 @@ class Terms:
     policy_status: PolicyStatus = "ok"
     quotes: tuple[Quote, ...] = ()  # best first
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    # By id, the site's corrections that visitors are shown, and whether the facts follow each.
+    corrections: Mapping[str, bool] = field(default_factory=dict)
 
     @cached_property
     def use(self) -> Use:
@@ -51,6 +55,19 @@ class Terms:
     def summary(self) -> tuple[str, ...]:
         """What the policy says of the setting's data, as short labels."""
         return fact_labels(self.facts, self.policy_status)
+
+    @cached_property
+    def labels(self) -> list[tuple[str, bool]]:
+        """Each of those, and whether it counts against the setting."""
+        bad = {f"{fact_label(name, self.facts[name])}." for name in self.costly_facts}
+        return [(label.removesuffix("."), label in bad) for label in self.summary]
+
+    @cached_property
+    def site_says(self) -> tuple[str, ...]:
+        """Each correction with its sentence, for a banner that shows no quotes."""
+        return tuple(
+            f"“{quote.text}” {quote.site_says}" for quote in self.quotes if quote.site_says
+        )
 
     @cached_property
     def costly_facts(self) -> list[str]:
@@ -135,7 +152,12 @@ class Terms:
 class PolicyReader:
     """Gives settings their terms under one policy, or under none."""
 
-    def __init__(self, analysis: Analysis | None, has_policy: bool = False) -> None:
+    def __init__(
+        self,
+        analysis: Analysis | None,
+        has_policy: bool = False,
+        corrections: Sequence[Correction] = (),
+    ) -> None:
         """`has_policy` tells a policy that could not be had from none at all."""
         self._analysis = analysis
         self.status: PolicyStatus = "unread" if analysis or has_policy else "none"
@@ -145,14 +167,17 @@ class PolicyReader:
 
         # Sites repeat a few purposes and kinds of data over up to thousands of settings.
         @cache
-        def facts(subject: Subject) -> Facts:
-            return facts_about(subject, statements)
+        def facts(subject: Subject, *claims: Claim) -> tuple[Facts, Shown]:
+            if claims:
+                return corrected_facts(facts(subject)[0], subject, statements, claims)
+            return facts_about(subject, statements), {}
 
         @cache
         def passages(*subjects: Subject) -> list[Statement]:
             return own_passages(subjects, statements)
 
         self._facts, self._passages = facts, passages
+        self._claims = claims_in(analysis, corrections)
 
     def terms(self, setting: Setting, placement: Placement) -> Terms:
         analysis = self._analysis
@@ -162,11 +187,16 @@ class PolicyReader:
             data_field: Subject(placement.purposes, kinds, placement.vendors)
             for data_field, kinds in placement.data.items()
         }
-        facts = {data_field: self._facts(subject) for data_field, subject in subjects.items()}
+        claims = [one for one in self._claims if one.correction.setting in (None, setting.id)]
+        facts, shown = dict[str, Facts](), Shown()
+        for data_field, subject in subjects.items():
+            facts[data_field], its = self._facts(subject, *claims)
+            shown |= {claim: counts or shown.get(claim, False) for claim, counts in its.items()}
         terms = Terms(setting, placement, facts, parameters=analysis.parameters)
         passages = self._passages(*subjects.values())
         quotes = choose_quotes(terms.facts, terms.costly_facts, passages, analysis.text)
-        return replace(terms, quotes=quotes)
+        corrections = {claim.correction.id: counts for claim, counts in shown.items()}
+        return replace(terms, quotes=with_claims(quotes, shown), corrections=corrections)
 
 
 def _is_worse(now: Fact, then: Fact, routine: object) -> bool:

@@ -39,11 +39,11 @@ def preview_settings(site: Site, settings: Sequence[Setting], platform: str | No
     return jobs.submit(site.tenant, JOB, {"site": site.id, "stamp": site.stamp} | draft)
 
 
-def publish(site: Site, preview: Job) -> Job | None:
+def publish(site: Site, preview: Job, keep_watching: bool) -> Job | None:
     """Put a previewed draft into force. A policy takes a job."""
     draft = preview.params
     if "snapshot" in draft:
-        return policies.publish(site, draft["snapshot"])
+        return policies.publish(site, draft["snapshot"], keep_watching)
     settings = tuple(map(read_setting, draft["settings"]))
 
     def edit(old: Site) -> Site:

@@ -13,6 +13,7 @@ from consent_service.domain.site import Site
 from consent_service.domain.terms import Terms
 from consent_service.services.advice import Visitor, advice_for, held_person, history_of
 from consent_service.services.decisions import record_decisions
+from consent_service.services.policies import get_revision
 from consent_service.services.terms import terms_under
 from policy_analysis.analysis import Evidence
 
@@ -22,13 +23,6 @@ class Entry:
     terms: Terms
     advice: Recommendation
     past: PastChoice | None
-
-    @property
-    def labels(self) -> list[tuple[str, bool]]:
-        """Each of the facts' labels, and whether it counts against the setting."""
-        terms = self.terms
-        bad = {f"{fact_label(name, terms.facts[name])}." for name in terms.costly_facts}
-        return [(label.removesuffix("."), label in bad) for label in terms.summary]
 
     @property
     def main_quote(self) -> Quote | None:
@@ -45,6 +39,7 @@ class Change:
 
     worse: bool
     statement: str  # of the fact as it is now
+    corrected: bool  # it is the site's word on the policy, rather than the policy, that says so
     quote: Evidence | None = field(compare=False)
 
 
@@ -53,6 +48,7 @@ class Review:
     entries: list[Entry]
     chosen_at: datetime | None  # the latest choice on this site
     earlier_revision: int | None  # the oldest that a choice was made under, if not today's
+    chose_under_withdrawn: bool  # such a revision is not shown, so it is never the earlier one
     changes: list[Change]  # the worse first
 
 
@@ -61,12 +57,14 @@ def review(site: Site, subject: str, gpc: bool) -> Review:
     history = history_of(site.tenant, person, person.choices.keys() & {site.id})
     past = {made.terms.setting.id: made for made in history}
     terms = terms_under(site, site.revision)
-    revisions = [made.choice.revision for made in history if made.choice.revision]
+    earlier = {made.choice.revision for made in history if made.choice.revision} - {site.revision}
+    withdrawn = {number for number in earlier if get_revision(site, number).withdrawn_at}
     return Review(
         [Entry(terms[a.setting], a, past.get(a.setting)) for a in advice_for(site, person, gpc)],
         max((made.choice.at for made in history), default=None),
-        min(set(revisions) - {site.revision or 0}, default=None),
-        sorted(dict.fromkeys(_changes(history, terms)), key=lambda change: not change.worse),
+        min(earlier - withdrawn, default=None),
+        bool(withdrawn),
+        sorted(dict.fromkeys(_changes(site, history, terms)), key=lambda change: not change.worse),
     )
 
 
@@ -84,11 +82,15 @@ def save_reviewed(site: Site, visitor: Visitor, seen_stamp: str, method: Method)
     return choices == visitor.choices
 
 
-def _changes(history: Sequence[PastChoice], terms: Mapping[str, Terms]) -> Iterator[Change]:
+def _changes(
+    site: Site, history: Sequence[PastChoice], terms: Mapping[str, Terms]
+) -> Iterator[Change]:
     for made in history:
         now = terms[made.terms.setting.id]
         worse = now.worse_than(made.terms)
+        applied = {one.fact for one in site.corrections if now.corrections.get(one.id)}
         for name in dict.fromkeys([*worse, *made.terms.worse_than(now)]):
             fact = now.facts[name]
             quote = fact.statement.evidence[0] if fact.statement else None
-            yield Change(name in worse, fact_label(name, fact), quote)
+            corrected = name in applied or made.choice.revision == site.revision
+            yield Change(name in worse, fact_label(name, fact), corrected, quote)

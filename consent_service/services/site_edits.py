@@ -6,6 +6,7 @@ from typing import Any
 
 from consent_service.clock import now
 from consent_service.domain.confirmations import confirmed_as, unconfirmed
+from consent_service.domain.person import UNDATED
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
 from consent_service.errors import ConflictError, NotFoundError
@@ -55,17 +56,21 @@ def undo_confirmation(tenant: str, site: str, setting: str) -> Site:
 
 
 def delete_policy(tenant: str, site: str) -> None:
-    """Its address and every revision. An allow that rested on one of its promises lapses."""
+    """Its address, revisions and corrections. An allow that rested on a promise in them lapses."""
 
     def without(old: Site) -> Site:
         blank = terms_under(old, None)
+        earlier = {old.as_corrected_at(one.created_at) for one in old.corrections}
+        uncorrected = old.as_corrected_at(UNDATED)
         promised = {
             setting
+            for version in {old, uncorrected, *earlier}
             for revision in policies.list_revisions(old, limit=0)
-            for setting, terms in terms_under(old, revision.number).items()
+            for setting, terms in terms_under(version, revision.number).items()
             if blank[setting].worse_than(terms)
         }
-        return replace(old.lapsing(now(), promised), policy_url=None, policy_selector=None)
+        lapsed = old.lapsing(now(), promised)
+        return replace(lapsed, policy_url=None, policy_selector=None, corrections=())
 
     removal = Removal(tenant, "policy", site)
     removals.make_way(removal)

@@ -18,7 +18,7 @@ from recommender import Model
 def terms_under(site: Site, revision: int | None) -> Mapping[str, Terms]:
     """By setting. With no revision, every fact is not stated."""
     analysis = None if revision is None else analysis_of(site, revision)
-    reader = PolicyReader(analysis, has_policy=site.policy_url is not None)
+    reader = PolicyReader(analysis, site.policy_url is not None, site.corrections)
     return {s.id: reader.terms(s, placement) for s, placement in _placed(site)}
 
 

@@ -9,6 +9,7 @@ import orjson
 from pymongo.errors import DuplicateKeyError
 
 from consent_service import limits
+from consent_service.domain.corrections import Correction
 from consent_service.domain.former_settings import FormerSetting
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
@@ -69,6 +70,7 @@ def site_record(site: Site) -> Record:
         "policy_selector": site.policy_selector,
         "widened_at": {field_name(setting): at for setting, at in site.widened_at.items()},
         "former": list(_newest_that_fit(site.former))[::-1],
+        "corrections": list(map(asdict, site.corrections)),
     }
 
 
@@ -86,6 +88,7 @@ def read_site(record: Record) -> Site:
         revision=record.get("revision"),
         widened_at={field_text(key): at for key, at in record.get("widened_at", {}).items()},
         baselines={(id, chosen): held for id, chosen, held in record.get("baselines", ())},
+        corrections=tuple(Correction(**one) for one in record.get("corrections", ())),
         former=tuple(
             FormerSetting(read_setting(one["setting"]), one["until"], tuple(one["successors"]))
             for one in record.get("former", ())

@@ -15,13 +15,14 @@ _LABELS = {
     "policy": "The policy",
     "policy_url": "The policy’s address",
     "policy_selector": "The part of the page",
+    "sentence": "The sentence",
     "data_fields": "Data",
     "from": "The earlier revision",
     "to": "The later revision",
 }
 # A message about one of these is a sentence by itself, unless it starts with its verb.
 _IMPLIED = {
-    *("Authorization", "Origin", "body", "job", "key", "origins", "revision"),
+    *("Authorization", "Origin", "body", "correction", "job", "key", "origins", "revision"),
     *("scopes", "setting", "site", "subject", "survey", "tenant"),
 }
 _VERB = re.compile(r"(must|is|has|holds|was) ")

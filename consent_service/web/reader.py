@@ -6,9 +6,13 @@ from flask import Blueprint, Response, request
 
 from consent_service.api.access import caller, requires
 from consent_service.api.policies import require_readable
+from consent_service.domain.site import Site
 from consent_service.services import questions
+from consent_service.services.corrections import claims_under
 from consent_service.services.reading import reader_page
 from consent_service.services.sites import recent_site
+from consent_service.web.filters import label
+from policy_analysis.analysis import Evidence
 
 blueprint = Blueprint("reader", __name__)
 
@@ -31,9 +35,20 @@ def read_policy(site: str) -> Response:
     can_ask = page.is_analysed and revision == found.revision
     question = request.form.get("question", "").strip() if can_ask else ""
     reply = questions.ask(found, question) if question else None
-    html = page.html(can_ask, reply, request.args.get("quote", range(0), _span))
+    marked = request.args.get("quote", range(0), _span)
+    html = page.html(can_ask, reply, marked, _corrections(found, revision))
     policy = f"{CONTENT_SECURITY_POLICY}; frame-ancestors 'none'"
     return Response(html, headers={"Content-Security-Policy": policy})
+
+
+def _corrections(site: Site, revision: int | None) -> list[tuple[Evidence, str]]:
+    scopes = {
+        setting.id: f" This is for the setting “{label(setting)}”." for setting in site.settings
+    }
+    return [
+        (claim.units[0].quote, claim.wording + scopes.get(claim.correction.setting or "", ""))
+        for claim in claims_under(site, revision)
+    ]
 
 
 def _number(text: str) -> int:

@@ -4,12 +4,13 @@ import base64
 import hashlib
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from policy_analysis.analysis import Analysis
+from policy_analysis.analysis import Analysis, Evidence
 from policy_analysis.document import Document
 from policy_analysis.languages import language_of
 from policy_analysis.reader import glance
@@ -85,10 +86,19 @@ class ReaderPage:
         }
 
     def html(
-        self, question_box: bool = False, reply: "Reply | None" = None, marked: range = range(0)
+        self,
+        question_box: bool = False,
+        reply: "Reply | None" = None,
+        marked: range = range(0),
+        corrections: Sequence[tuple[Evidence, str]] = (),
     ) -> str:
         """The question box posts the field `question` to the page's own address. The characters
-        at the offsets `marked` are highlighted, and the fragment `#quote` leads to them."""
+        at the offsets `marked` are highlighted, and the fragment `#quote` leads to them.
+        `corrections` are sentences, each with what the site itself says of it."""
         return _templates.get_template("page.html").render(
-            self._context, body=self._body.html(marked), question_box=question_box, reply=reply
+            self._context,
+            body=self._body.html(marked),
+            question_box=question_box,
+            reply=reply,
+            corrections=corrections,
         )

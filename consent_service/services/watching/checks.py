@@ -10,6 +10,7 @@ from consent_service.domain.watch import VALIDATOR_INTERVALS, Watch
 from consent_service.errors import InvalidError
 from consent_service.services import policies
 from consent_service.services.outbound import guard
+from consent_service.services.site_edits import change_site
 from consent_service.services.sites import get_site
 from consent_service.services.watching import pace
 from consent_service.services.watching.history import History, Text
@@ -37,14 +38,23 @@ def read_upload(job: Job) -> dict[str, Any]:
     if snapshot is None or document.status != "ok":
         raise InvalidError(f"not a policy that can be read: {document.reason}", "body")
     before = Watches(job.tenant).get(history.site.id)
+    url = history.site.policy_url
+    ends_watch = url is not None and url == job.params.get("replaces")
 
     def step(watch: Watch) -> Watch:
         if _is_outdated(watch, job.created_at):
-            return watch
+            was_fetched = watch.sightings[0].at == watch.checked_at
+            if not (ends_watch and was_fetched):
+                return watch
         text = Text(document, snapshot, None)
-        return history.seeing(watch.afresh(), text, job.created_at).afresh()
+        watch = watch.moved_to(None) if ends_watch else watch.afresh()
+        return history.seeing(watch, text, job.created_at).afresh()
 
-    return _result(history, before, history.update(step))
+    result = _result(history, before, history.update(step))
+    if ends_watch:
+        change_site(job.tenant, history.site.id, policy_url=None)
+        result["stopped_watching"] = url
+    return result
 
 
 def check(job: Job) -> dict[str, Any]:

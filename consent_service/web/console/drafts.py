@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response
 from consent_service import limits, platforms
 from consent_service.api.access import caller, requires
 from consent_service.errors import InvalidError, NotFoundError
-from consent_service.services import previews, site_edits
+from consent_service.services import previews
 from consent_service.services.catalogues import save_import
 from consent_service.services.jobs import get_job
 from consent_service.services.policy_changes import topics
@@ -54,9 +54,7 @@ def preview(site: str, job: str) -> str:
 @requires("sites")
 def publish(site: str, job: str) -> Response:
     found, draft = get_site(caller().tenant, site), _preview(site, job)
-    if "unwatch" in request.form:
-        found = site_edits.change_site(found.tenant, site, policy_url=None)
-    reading = previews.publish(found, draft)
+    reading = previews.publish(found, draft, keep_watching="unwatch" not in request.form)
     return redirect(
         progress_page(reading) if reading else url_for("console_settings.show", site=site), 303
     )

@@ -59,9 +59,7 @@ def upload(site: str) -> Response:
     if "preview" in request.form:
         job = previews.preview_policy(found, *policy)
         return redirect(url_for("console_drafts.preview", site=site, job=job.id), 303)
-    if "unwatch" in request.form:
-        found = site_edits.change_site(found.tenant, site, policy_url=None)
-    return _following(policies.upload(found, *policy))
+    return _following(policies.upload(found, *policy, keep_watching="unwatch" not in request.form))
 
 
 @blueprint.post("/policy/standing")

@@ -28,6 +28,7 @@ function element(tag, properties, ...children) {
 }
 
 const line = (lead, text) => element("p", {}, element("b", {}, lead), text);
+const quotation = (text) => element("blockquote", {}, `“${text}”`);
 
 function button(label, action) {
   // A script's click is not the person's.
@@ -41,24 +42,29 @@ function explanations(rows) {
     // Where a bundle stays off, its refused members are the reason.
     const deciding = advice.filter((one) => on || one.decision === "deny");
     const distinct = (partsOf) => [...new Set(deciding.flatMap(partsOf))];
-    // The first reason decided, and the rest are the policy's facts.
+    // The first reason decided. Then come the policy's facts, and last the site's corrections.
+    const corrected = (one) => one.evidence.filter((quote) => quote.site_says);
     const story = JSON.stringify([
       on,
       distinct((one) => one.reasons[0]).slice(0, MOST_SENTENCES).join(" "),
-      distinct((one) => one.reasons.slice(1)),
+      distinct((one) => one.reasons.slice(1, one.reasons.length - corrected(one).length)),
       distinct((one) => one.evidence.map(({ text }) => text)).slice(0, 1),
+      distinct((one) => corrected(one).map((quote) => JSON.stringify([quote.text, quote.site_says]))),
     ]);
     stories.set(story, [...(stories.get(story) ?? []), label]);
   }
   return [...stories].map(([story, labels]) => {
-    const [on, reason, facts, quotes] = JSON.parse(story);
+    const [on, reason, facts, quotes, corrections] = JSON.parse(story);
+    const disputed = corrections.map((pair) => JSON.parse(pair));
+    const plain = quotes.filter((text) => !disputed.some(([sentence]) => sentence === text));
     const tags = facts.flatMap((text) => [element("small", {}, text.replace(/\.$/, "")), " "]);
     return element(
       "li",
       {},
       line(`${labels.join(", ")}: ${on ? "on" : "off"}. `, reason),
       element("p", {}, ...tags),
-      ...quotes.map((text) => element("blockquote", {}, `“${text}”`)),
+      ...plain.map(quotation),
+      ...disputed.flatMap(([text, says]) => [quotation(text), element("p", {}, says)]),
     );
   });
 }

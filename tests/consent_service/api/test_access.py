@@ -29,11 +29,13 @@ BODIES = {
     "preview_settings": SHOP,
     "preview_policy": KIND_POLICY,
     "settle_flapping": {"revision": 1},
+    "add_correction": {"sentence": "We do not sell", "fact": "sold", "value": True},
 }
 
 
 def held_by(api):
     paths = ("subjects/ann", "keys", "sites/shop", "sites/shop/policy/revisions")
+    paths += ("sites/shop/corrections",)
     return [api.ok("GET", f"/v1/{path}") for path in paths]
 
 
@@ -52,6 +54,8 @@ def routes(shop):
     job = shop.ok("PUT", "/v1/sites/shop/policy", data=KIND_POLICY)["id"]
     names = {"site": "shop", "subject": "ann", "job": job, "key": new_key(shop).id}
     names |= {"survey": "iuipc-8", "setting": "ads", "tenant": shop.tenant}
+    misread = {"sentence": "We delete your", "fact": "retention", "value": None}
+    names["correction"] = shop.ok("POST", "/v1/sites/shop/corrections", misread)["id"]
     return [
         (method.upper(), re.sub(r"{(\w+)}", lambda m: names.get(m[1], "1"), path), operation)
         for path, item in shop.ok("GET", "/openapi.json")["paths"].items()

@@ -75,8 +75,20 @@ def test_each_upload_of_another_text_is_a_revision(shop):
 
 
 def test_a_fetch_after_an_upload_is_no_flip(watched):
-    publish(watched.api, HARSH_POLICY)
+    api = watched.api
+    api.finished(api.ok("PUT", "/v1/sites/shop/policy?keep_watching=true", data=HARSH_POLICY))
     assert watched.refresh()["result"] == {"outcome": "changed", "revision": 3}
+
+
+def test_an_upload_replaces_the_watched_address_unless_it_is_no_policy(watched):
+    def upload(text):
+        return watched.api.finished(watched.api.ok("PUT", "/v1/sites/shop/policy", data=text))
+
+    assert upload("<h1>404</h1><p>Page not found.</p>")["status"] == "failed"
+    assert watched.get("/watch")["url"] == watched.url
+    assert upload(HARSH_POLICY)["result"]["stopped_watching"] == watched.url
+    watch = watched.get("/watch")
+    assert (watch["url"], watch["next_check_at"], watch["revision"]) == (None, None, 2)
 
 
 def test_an_upload_that_is_no_policy_fails_its_job(shop):

@@ -1,0 +1,87 @@
+"""Each setting's facts and quotes as visitors see them, and the site's corrections."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.wrappers import Response
+
+from consent_service.api.access import caller, requires
+from consent_service.api.corrections import NewCorrectionSchema
+from consent_service.api.paging import page_of
+from consent_service.domain.facts import FACTS, Value
+from consent_service.domain.site_claims import MATTERS
+from consent_service.errors import InvalidError
+from consent_service.services import corrections
+from consent_service.services.site_edits import get_setting
+from consent_service.services.sites import get_site
+from consent_service.services.terms import policy_status, terms_under
+from consent_service.web.console.forms import form_page
+from consent_service.web.console.navigation import PAGE
+
+blueprint = Blueprint("console_findings", __name__, url_prefix="/console/sites/<site>/findings")
+
+
+@blueprint.get("")
+@requires("sites")
+def index(site: str) -> str:
+    found = get_site(caller().tenant, site)
+    optional = [t for t in terms_under(found, found.revision).values() if not t.placement.necessary]
+    query = {"after": request.args.get("after", ""), "limit": PAGE}
+    return render_template(
+        "console/findings.html",
+        site=found,
+        is_read=policy_status(found) == "ok",
+        page=page_of("settings", optional, query, lambda terms: terms.setting.id),
+        recorded=corrections.list_corrections(found)[::-1],
+        matters=MATTERS,
+    )
+
+
+@blueprint.route("/setting", methods=["GET", "POST"])
+@requires("sites")
+def setting(site: str) -> ResponseReturnValue:
+    """`?id=` names it. `?fact=` fills the form with that fact's sentence."""
+    found = get_site(caller().tenant, site)
+    terms = terms_under(found, found.revision)[get_setting(found, request.args["id"]).id]
+    (findings,) = corrections.findings_of(found, [terms])
+    misread = next((f.quote for f in findings if f.fact == request.args.get("fact")), None)
+    meanings = {name: _meanings(name) for name in FACTS}
+
+    def save() -> str:
+        form = request.form
+        fact, _, meaning = form["meaning"].partition(":")
+        if meaning not in meanings.get(fact, ()):
+            raise InvalidError("pick what the sentence says")
+        given = {"sentence": form["sentence"], "fact": fact, "value": meanings[fact][meaning][0]}
+        given |= {"setting": None if "everywhere" in form else terms.setting.id}
+        if misread and form["sentence"].split() == misread.text.split():
+            given["start"] = misread.start
+        body = NewCorrectionSchema().load(given)
+        made = corrections.correct(found.tenant, site, caller().key_id, **body)
+        return url_for(".index", site=site, made=made.correction.id)
+
+    return form_page(
+        "console/finding.html",
+        save,
+        site=found,
+        terms=terms,
+        findings=findings,
+        misread=misread,
+        meanings=meanings,
+        matters=MATTERS,
+    )
+
+
+@blueprint.post("/withdraw")
+@requires("sites")
+def withdraw(site: str) -> Response:
+    corrections.withdraw_correction(caller().tenant, site, caller().key_id, request.form["id"])
+    return redirect(url_for(".index", site=site), 303)
+
+
+def _meanings(fact: str) -> dict[str, tuple[Value, str]]:
+    """By its name in the form, each value that a sentence can be said to give, with a label."""
+    labels = {None: f"Nothing about {MATTERS[fact]}", **FACTS[fact].labels}
+    return {
+        str(value).lower(): (value, label.format(period="the period that it states"))
+        for value, label in labels.items()
+    }
