@@ -41,7 +41,8 @@ def upload_policy(query: dict[str, bool], site: str) -> tuple[Job, int, dict[str
     A worker reads it. The job fails, and the last revision stands, if it is not a policy.
     Otherwise it replaces `policy_url`, which the job's result then names as `stopped_watching`.
     """
-    return accepted(policies.upload(_site(site), *sent_document(), **query))
+    found = _site(site)
+    return accepted(policies.upload(found, *sent_document(), keep_watching=query["keep_watching"]))
 
 
 def sent_document() -> tuple[bytes, str | None]:

@@ -51,8 +51,12 @@ def setting(site: str) -> ResponseReturnValue:
         fact, _, meaning = form["meaning"].partition(":")
         if meaning not in meanings.get(fact, ()):
             raise InvalidError("pick what the sentence says")
-        given = {"sentence": form["sentence"], "fact": fact, "value": meanings[fact][meaning][0]}
-        given |= {"setting": None if "everywhere" in form else terms.setting.id}
+        given: dict[str, object] = {
+            "sentence": form["sentence"],
+            "fact": fact,
+            "value": meanings[fact][meaning][0],
+            "setting": None if "everywhere" in form else terms.setting.id,
+        }
         if misread and form["sentence"].split() == misread.text.split():
             given["start"] = misread.start
         body = NewCorrectionSchema().load(given)
