@@ -39,7 +39,7 @@ def upload_policy(query: dict[str, bool], site: str) -> tuple[Job, int, dict[str
     """Send the policy itself
 
     A worker reads it. The job fails, and the last revision stands, if it is not a policy.
-    Otherwise it replaces `policy_url`, which the job's result then names as `stopped_watching`.
+    With `keep_watching=false` the job's result names the former address as `stopped_watching`.
     """
     found = _site(site)
     return accepted(policies.upload(found, *sent_document(), keep_watching=query["keep_watching"]))

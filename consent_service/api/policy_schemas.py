@@ -63,8 +63,8 @@ class RevisionsQuery(Schema):
 
 class UploadQuery(Schema):
     keep_watching = fields.Boolean(
-        load_default=False,
-        metadata={"description": "Keep `policy_url`, whose next check then replaces this text."},
+        load_default=True,
+        metadata={"description": "False removes `policy_url`, whose next check would undo this."},
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import log1p
 from typing import NamedTuple
 
-from consent_service.domain.bearing import TRACKING_DATA, Bearing, Subject
+from consent_service.domain.bearing import Bearing, Subject
 from consent_service.domain.placement import Placement
 from policy_analysis.analysis import Statement
 from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE, plainest_first
@@ -60,7 +60,9 @@ def facts_about(subject: Subject, statements: Statements) -> Facts:
 def _sold(subject: Subject, statements: Statements) -> Fact:
     # Why a buyer buys ties nothing. But where the law counts sharing for advertising as a sale,
     # that is the advertising setting's.
-    qualified = {s.evidence[0] for s in statements if (s.act, s.does) in (("share", True), ("sell", False))}
+    qualified = {
+        s.evidence[0] for s in statements if (s.act, s.does) in (("share", True), ("sell", False))
+    }
 
     def bearing(sale: Statement) -> Bearing:
         in_law = sale.audience == "region" or sale.evidence[0] in qualified
@@ -187,7 +189,7 @@ def _weighed(subject: Subject, candidates: Iterable[_Candidate], sure: float = 0
     """True if the bad thing is done, unless a more specific statement denies it."""
     done, denied = [], []
     for candidate in candidates:
-        bearing, statement = candidate
+        statement = candidate.statement
         if not statement.does:
             denied += [candidate] * subject.is_covered_by(statement)
         # What needs a consent follows from this switch only if that is the consent it needs.
@@ -217,7 +219,7 @@ def _by_trackers(statement: Statement) -> bool:
 FACTS = {
     "sold": FactDefinition(
         _sold,
-        weight=0.35,
+        weight=0.6,
         typical=0.1,
         limit="never_sold",
         limit_wording="Never sell my data",

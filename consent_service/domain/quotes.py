@@ -80,7 +80,9 @@ def _fit(subject: Subject, statement: Statement) -> float:
         return 0
     purposes, data = statement.purposes, statement.data
     for_purpose = max((purposes.get(purpose, 0) for purpose in subject.purposes), default=0)
-    for_data = max((data.get(kind, 0) for kind in subject.distinctive_data or subject.data), default=0)
+    for_data = max(
+        (data.get(kind, 0) for kind in subject.distinctive_data or subject.data), default=0
+    )
     if bearing == Bearing.VENDOR:
         certainty = 1.5
     elif subject.distinctive_data:

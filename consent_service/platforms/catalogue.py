@@ -9,7 +9,6 @@ from typing import Any
 from consent_service.domain.placement import category_of, place, wrongly_necessary
 from consent_service.domain.settings import Setting
 from consent_service.errors import InvalidError
-from consent_service.limits import SETTINGS_PER_SITE
 from consent_service.platforms.formats import (
     c15t,
     cookiebot,
@@ -21,7 +20,7 @@ from consent_service.platforms.formats import (
     vendor_list,
 )
 from consent_service.platforms.node import Node
-from consent_service.platforms.purposes import UNKNOWN, categories_of
+from consent_service.platforms.purposes import UNKNOWN, categories_of, check_count
 
 _READERS: dict[str, Callable[[Node], list[Setting]]] = {
     "klaro": klaro.read,
@@ -115,10 +114,7 @@ def _configuration(root: Node) -> Node:
 
 
 def _corrected(read: list[Setting], corrections: Node) -> dict[str, Setting]:
-    if not 0 < len(read) <= SETTINGS_PER_SITE:
-        raise InvalidError(
-            f"Gives {len(read)} settings; a site has 1 to {SETTINGS_PER_SITE}.", "body"
-        )
+    check_count(len(read))
     name, count = Counter(setting.id for setting in read).most_common(1)[0]
     if count > 1:
         raise InvalidError(f"Names {name!r} {count} times.", "body")

@@ -9,6 +9,8 @@ from typing import Any
 from consent_service.domain.placement import category_of, place
 from consent_service.domain.settings import Setting
 from consent_service.domain.spelling import plain_words
+from consent_service.errors import InvalidError
+from consent_service.limits import SETTINGS_PER_SITE
 from policy_analysis.wording import purpose_tags
 
 UNKNOWN = "unknown"
@@ -26,9 +28,16 @@ _FAMILIAR = {
 }
 _STRICTEST_FIRST = ("advertising", UNKNOWN, "analytics", "personalization", "functional")
 _BETWEEN_NAMES = re.compile(r"[,;/&+]| (?:and|und|et) ", re.IGNORECASE)
-_NAMED_DATA = {"precise_location": "location", "email": "email address"}
+_NAMED_DATA = {"precise_location": "location", "location": "location", "email": "email address"}
 _SURE = 0.9
 _LABEL_WORDS = 4
+
+
+def check_count(settings: int) -> None:
+    """Before their wording is read, which takes the time."""
+    if not 0 < settings <= SETTINGS_PER_SITE:
+        message = f"Gives {settings} settings; a site has 1 to {SETTINGS_PER_SITE}."
+        raise InvalidError(message, "body")
 
 
 def familiar_category(*names: str) -> str:
@@ -64,7 +73,7 @@ def banner_setting(
         id=name,
         purpose=purpose[:MAX_WORDING],
         category=category,
-        data_fields=tuple(fields),
+        data_fields=tuple(dict.fromkeys(fields)),
         recipient="third_party" if outside else "first_party",
         subcategory=subcategory,
         platform={"label": title[:MAX_WORDING], **(platform or {})},
@@ -120,7 +129,9 @@ def _named(name: str) -> str:
     """By the usual words, or by the network where it is sure of a bare label in any language."""
     if (category := _familiar(name)) != UNKNOWN or len(name.split()) > _LABEL_WORDS:
         return category
-    return category_of(plain_words(name), _SURE) or UNKNOWN
+    # Embedded media are often an advertiser's too, so those stay a guess.
+    is_media = purpose_tags(plain_words(name)).get("embedding", 0) >= 0.5
+    return UNKNOWN if is_media else category_of(plain_words(name), _SURE) or UNKNOWN
 
 
 def _familiar(name: str) -> str:

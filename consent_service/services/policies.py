@@ -77,12 +77,12 @@ def keep_document(site: Site, content: bytes, media_type: str | None) -> str:
     return Snapshots(site.tenant).add(site.id, Snapshot(content, media_type))
 
 
-def upload(site: Site, content: bytes, media_type: str | None, keep_watching: bool = False) -> Job:
+def upload(site: Site, content: bytes, media_type: str | None, keep_watching: bool = True) -> Job:
     return publish(site, keep_document(site, content, media_type), keep_watching)
 
 
-def publish(site: Site, snapshot: str, keep_watching: bool = False) -> Job:
-    """Once it is read it replaces a watched address, whose next check would otherwise undo it."""
+def publish(site: Site, snapshot: str, keep_watching: bool = True) -> Job:
+    """Without `keep_watching` it replaces a watched address, once it has been read."""
     replaces = None if keep_watching else site.policy_url
     params = {"site": site.id, "snapshot": snapshot, "replaces": replaces}
     return jobs.submit(site.tenant, UPLOAD_JOB, params)

@@ -14,6 +14,7 @@ import numpy as np
 
 from policy_analysis.analysis import Parameter, Statement
 from policy_analysis.document import Block, Document
+from policy_analysis.extract.language import language_of as detect_language
 from policy_analysis.findings.definitions import Claim, Definition
 from policy_analysis.findings.parameters import MOST_QUOTES, SILENT, any_of
 from policy_analysis.languages import Language
@@ -24,8 +25,10 @@ from policy_analysis.statements import LIKELY, ReadUnit, read_units
 from policy_analysis.taxonomy import ACTS
 
 # The closeness at which a unit is as likely as not to be about a proposition.
-_EVEN, _EVEN_WITH_MENTIONS = 0.56, 0.15
+_EVEN, _EVEN_IN_TRANSLATION, _EVEN_WITH_MENTIONS = 0.58, 0.46, 0.15
 _STEEPNESS = 14
+_WORDS_SHARE = 0.6
+_COMMON_PIECES = 6000
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,11 @@ class _Policy:
     def matches(self, claim: Claim) -> Iterator[_Match]:
         propositions = [_read(text, self._network) for text in claim.propositions]
         closeness = np.array(list(map(self._closeness, propositions)))
-        even = _EVEN_WITH_MENTIONS if claim.mentions else _EVEN
+        is_own_language = (
+            language_of(detect_language(" ".join(claim.propositions))) == self._language
+        )
+        even = _EVEN if is_own_language else _EVEN_IN_TRANSLATION
+        even = _EVEN_WITH_MENTIONS if claim.mentions else even
         chances = 1 / (1 + np.exp(_STEEPNESS * (even - closeness.max(axis=0))))
         for row in np.flatnonzero(chances >= LIKELY).tolist():
             read, text = self._units[row], self._texts[row]
@@ -77,9 +84,11 @@ class _Policy:
 
     def _closeness(self, proposition: ReadUnit) -> Array:
         words = words_of(proposition.unit.text)
-        weights = question_model().rarities(words) ** 2
+        # The commonest words of all languages have the lowest ids.
+        ranks = np.array([max(self._network.tokenizer.ids(word), default=0) for word in words])
+        weights = question_model().rarities(words) * (ranks / _COMMON_PIECES).clip(max=1)
         covered = weights @ self._words.matches(words)[1] / max(weights.sum(), 1e-6)
-        return (self._vectors @ proposition.vector + covered) / 2
+        return _WORDS_SHARE * covered + (1 - _WORDS_SHARE) * (self._vectors @ proposition.vector)
 
 
 @cache

@@ -23,8 +23,11 @@ class Language:
     contract_terms: dict[str, str]  # a warning -> a pattern over lower-case text
 
 
-@cache
 def language_of(code: str | None) -> Language:
     """English stands in for a language that is unknown or has no folder."""
-    file = _FOLDER / (code if code in SUPPORTED else "en") / "words.toml"
-    return Language(**tomllib.loads(file.read_text("utf-8")))
+    return _load(code if code in SUPPORTED else "en")
+
+
+@cache
+def _load(code: str) -> Language:
+    return Language(**tomllib.loads((_FOLDER / code / "words.toml").read_text("utf-8")))

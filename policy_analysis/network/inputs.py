@@ -81,6 +81,9 @@ class Tokenizer:
     def ids(self, text: str) -> list[int]:
         return self._pieces.encode(text)
 
+    def pieces(self, word: str) -> list[str]:
+        return [piece.lstrip("▁") for piece in self._pieces.encode(word, out_type=str)]
+
     def text_window(self, text: str, role: Role) -> Window:
         ids = (START, *self.ids(plain_text(text))[:_LONGEST_UNIT], END)
         return Window(ids, (role,) * len(ids), ((0, len(ids)),))

@@ -1,15 +1,16 @@
 """Finds a word in a policy's units though it is inflected, compounded or in another language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from policy_analysis.network.runtime import Array, Network
 
 _WORD = re.compile(r"[^\W_]{1,40}")
+_COMPOUND = 11  # letters
 _STEM = 5  # letters: as many at the start of a word say what it is about
-_UNRELATED, _SYNONYMOUS = 0.3, 0.75  # cosines of two words' vectors
+_UNRELATED, _SYNONYMOUS = 0.2, 0.62  # cosines of two words' vectors
 
 
 def words_of(text: str) -> list[str]:
@@ -21,7 +22,7 @@ class WordIndex:
         self._network = network
         numbers = {"": 0}  # every text holds it, so that none is empty
         held = [
-            [0, *{numbers.setdefault(word, len(numbers)) for word in words_of(text)}]
+            [0, *{numbers.setdefault(word, len(numbers)) for word in self._with_parts(text)}]
             for text in texts
         ]
         self._words = np.array(list(numbers), np.dtypes.StringDType())
@@ -44,6 +45,13 @@ class WordIndex:
         cosines = np.einsum("wd,vd->wv", self._embed(words), self._vectors)
         meant = ((cosines - _UNRELATED) / (_SYNONYMOUS - _UNRELATED)).clip(0, 1)
         return self._best(spelled), self._best(np.maximum(spelled, meant))
+
+    def _with_parts(self, text: str) -> Iterator[str]:
+        for word in words_of(text):
+            yield word
+            if len(word) >= _COMPOUND:
+                pieces = self._network.tokenizer.pieces(word.capitalize())
+                yield from (piece.lower() for piece in pieces if len(piece) >= _STEM - 1)
 
     def _best(self, by_word: Array) -> Array:
         return np.maximum.reduceat(by_word[:, self._held], self._starts, axis=1)

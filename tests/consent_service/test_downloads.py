@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import tarfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import rattler
@@ -27,6 +28,12 @@ def package(content):
     return packed.getvalue()
 
 
+def install(folder):
+    """In a thread, since a browser test may have left its event loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(programs.install, "a tool", folder / "prefix").result()
+
+
 def test_a_program_is_installed_only_as_pinned(tmp_path, monkeypatch):
     pinned, pins = package("the pinned build"), tmp_path / "pins.json"
     files = {PATH: hashlib.sha256(pinned).hexdigest()}
@@ -37,10 +44,10 @@ def test_a_program_is_installed_only_as_pinned(tmp_path, monkeypatch):
         monkeypatch.setattr(programs, "_CHANNEL", f"{channel.url}/channel")
         channel.serve(f"/channel/{PATH}", package("another build"))
         with pytest.raises(UnavailableError, match="could not download"):
-            programs.install("a tool", tmp_path / "prefix")
+            install(tmp_path)
 
         channel.serve(f"/channel/{PATH}", pinned)
-        folder = programs.install("a tool", tmp_path / "prefix")
+        folder = install(tmp_path)
     assert (folder / "tool").read_text() == "the pinned build"
     assert {visit.path for visit in channel.visits} == {f"/channel/{PATH}"}
 

@@ -4,13 +4,14 @@ from consent_service.domain.settings import Setting
 from consent_service.platforms.formats.consent_mode import granted_by
 from consent_service.platforms.node import Node
 from consent_service.platforms.panel import Panel
-from consent_service.platforms.purposes import banner_setting, familiar_category
+from consent_service.platforms.purposes import banner_setting, check_count, familiar_category
 
 KEYS = ("services", "apps")  # "apps" before Klaro 0.7
 
 
 def read(config: Node) -> list[Setting]:
-    services = config.listing(*KEYS).named("name")
+    services = list(config.listing(*KEYS).named("name"))
+    check_count(len(services))
     return [_setting(name, service, config) for name, service in services]
 
 

@@ -42,10 +42,12 @@ def test_analyze_shows_people_the_quote(consent):
     assert "data_sale: yes\n      “We sell your personal information to advertisers.”" in shown
 
 
-def test_the_research_weights_can_be_turned_off(consent):
-    result = consent("analyze", "--json", "policy.txt", CONSENT_RESEARCH_WEIGHTS="off")
-    assert json.loads(result.stdout)["parameters"]["data_sale"]["value"] is True
-    assert analyzer().read("We sell data.").findings[0].tags == {}
+@pytest.mark.parametrize("switch", [{}, {"CONSENT_RESEARCH_WEIGHTS": "on"}])
+def test_the_research_weights_are_used_only_when_asked_for(consent, switch):
+    analysis = json.loads(consent("analyze", "--json", "policy.txt", **switch).stdout)
+    assert analysis["parameters"]["data_sale"]["value"] is True
+    attributes = {name for segment in analysis["segments"] for name in segment["attributes"]}
+    assert ("collection_mode" in attributes) == bool(switch)
 
 
 @pytest.mark.parametrize("setting", ["CONSENT_POLICY_WEIGHTS", "CONSENT_PROPOSITIONS"])

@@ -7,10 +7,10 @@ from click.testing import CliRunner
 from consent_service.cli.policy import ask, batch, compare, query, read
 from tests.support.trailmate import KIND_POLICY, POLICY, SALE
 
-FRENCH = """Politique de confidentialité
+SPANISH = """Política de privacidad
 
-Nous collectons vos données personnelles pour fournir le service. Nous ne vendons jamais vos \
-données personnelles à des tiers. Vous pouvez supprimer votre compte à tout moment."""
+Recogemos sus datos personales para prestar el servicio. Nunca vendemos sus datos personales a \
+terceros. Puede eliminar su cuenta en cualquier momento."""
 
 
 def run(module, *arguments):
@@ -25,7 +25,7 @@ def lines(result):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("policies")
     (folder / "broken.pdf").write_bytes(b"%PDF-1.4 cut short")
-    (folder / "french.txt").write_text(FRENCH, "utf-8")
+    (folder / "es.txt").write_text(SPANISH, "utf-8")
     (folder / "kind.md").write_text(KIND_POLICY.replace("# Trailmate", "# =SUM(A1)"))
     (folder / "sells.md").write_text(POLICY)
     (folder / "logo.png").write_bytes(b"")
@@ -55,16 +55,14 @@ def test_ask_for_people(folder):
     assert f"> {SALE}" in result.stdout
 
 
-@pytest.mark.parametrize(
-    ("name", "status"), [("french.txt", "unsupported_language"), ("no", "error")]
-)
+@pytest.mark.parametrize(("name", "status"), [("es.txt", "unsupported_language"), ("no", "error")])
 def test_ask_fails_each_question_of_an_unusable_policy(folder, name, status):
     result = run(ask, folder / name, "sold?", "kept?", "--json")
     assert (result.exit_code, [one["status"] for one in lines(result)]) == (1, [status] * 2)
 
 
 def test_read_writes_a_page_in_any_language(folder, tmp_path):
-    assert run(read, folder / "french.txt", "-o", tmp_path / "page.html").exit_code == 0
+    assert run(read, folder / "es.txt", "-o", tmp_path / "page.html").exit_code == 0
     assert '<article lang="fr">' in (tmp_path / "page.html").read_text("utf-8")
     assert "At a glance" in run(read, folder / "sells.md").stdout
 
@@ -73,7 +71,7 @@ def test_read_loses_no_file(folder):
     assert run(read, folder / "sells.md", "-o", folder / "sells.md").exit_code == 1
     assert run(read, folder / "broken.pdf", "-o", folder / "sells.md").exit_code == 1
     assert (folder / "sells.md").read_text() == POLICY
-    assert "cannot write" in run(read, folder / "french.txt", "-o", folder / "no/page.html").stderr
+    assert "cannot write" in run(read, folder / "es.txt", "-o", folder / "no/page.html").stderr
 
 
 def test_batch_goes_past_bad_files_and_writes_no_formula(saved, tmp_path):

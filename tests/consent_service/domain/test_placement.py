@@ -43,7 +43,8 @@ def test_risky_data_and_purposes_are_found():
     assert placed("Find stores", "functional", "location").risks == {"precise_location"}
     assert placed("Suggest plans", "personalization", "heart rate").risks == {"sensitive:health"}
     assert placed("Fill forms", "functional", "notes", sensitive=True).risks == {"sensitive:other"}
-    assert placed("Frobnicate the quux feature", "misc", "widget").risks == {"unplaced:misc"}
+    assert placed("Frobnicate the quux", "misc", "cookies").risks == {"unplaced:misc"}
+    assert placed("Count visits", "analytics", "widget").risks == {"unplaced:widget"}
     assert placed("Count visits", "analytics", unconfirmed=True).risks == {"unplaced:analytics"}
     assert "sale" in placed("Share with data brokers", "analytics").risks
 

@@ -6,9 +6,9 @@ from tests.support.service import eventually
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, SALE, SHOP, publish
 from tests.support.website import policy_page
 
-FRENCH = """Politique de confidentialité
-Nous collectons votre adresse électronique et conservons ces données pendant trente jours.
-Nous ne vendons jamais vos données personnelles à des tiers."""
+SPANISH = """Política de privacidad
+Recogemos su dirección de correo electrónico y conservamos estos datos durante treinta días.
+Nunca vendemos sus datos personales a terceros."""
 
 
 def test_a_change_makes_revision_2_tightens_advice_and_is_announced(watched):
@@ -50,14 +50,34 @@ def test_noise_is_no_revision_and_a_date_is_not_material(watched):
 
 def test_advice_stays_with_the_last_revision_that_it_can_read(watched):
     watched.change(HARSH_POLICY)
-    assert watched.change(FRENCH) == {"outcome": "changed", "revision": 2}
+    result = watched.change(SPANISH)
+    assert (result["outcome"], result["revision"], result["policy_status"]) == (
+        "changed",
+        2,
+        "unread",
+    )
     assert watched.get("/revisions/3")["status"] == "unsupported_language"
-    watched.change(FRENCH.replace("trente jours", "dix ans"))
+    watched.change(SPANISH.replace("treinta días", "diez años"))
     diff = watched.get("/diff")
-    assert ([edit["new"] for edit in diff["edits"]], diff["material"]) == (["dix ans"], None)
+    assert ([edit["new"] for edit in diff["edits"]], diff["material"]) == (["diez años"], None)
     assert watched.change(KIND_POLICY.replace("30 days", "60 days"))["revision"] == 5
     told = next(event["data"] for event in watched.events() if event["data"]["revision"] == 5)
     assert (told["previous_revision"], told["material"]) == (2, True)
+
+
+def test_an_unread_policy_is_told_from_none_and_never_called_silent(shop):
+    def advice():
+        return shop.ok("POST", "/v1/sites/shop/recommendations", {"subject": "ann"})
+
+    shop.ok("PUT", "/v1/subjects/ann/preferences", {"limits": ["never_sold"]})
+    assert advice()["policy_status"] == "none"
+    publish(shop, SPANISH)
+    assert advice()["policy_status"] == "unread"
+    reasons = " ".join(reason for one in advice()["recommendations"] for reason in one["reasons"])
+    assert "could not read" in reasons
+    assert "not stated" not in reasons.lower()
+    publish(shop, KIND_POLICY)
+    assert advice()["policy_status"] == "ok"
 
 
 def test_the_policy_is_found_from_a_home_page(api, website):
@@ -76,13 +96,14 @@ def test_each_upload_of_another_text_is_a_revision(shop):
 
 def test_a_fetch_after_an_upload_is_no_flip(watched):
     api = watched.api
-    api.finished(api.ok("PUT", "/v1/sites/shop/policy?keep_watching=true", data=HARSH_POLICY))
+    api.finished(api.ok("PUT", "/v1/sites/shop/policy", data=HARSH_POLICY))
     assert watched.refresh()["result"] == {"outcome": "changed", "revision": 3}
 
 
-def test_an_upload_replaces_the_watched_address_unless_it_is_no_policy(watched):
+def test_an_upload_can_replace_the_watched_address_unless_it_is_no_policy(watched):
     def upload(text):
-        return watched.api.finished(watched.api.ok("PUT", "/v1/sites/shop/policy", data=text))
+        path = "/v1/sites/shop/policy?keep_watching=false"
+        return watched.api.finished(watched.api.ok("PUT", path, data=text))
 
     assert upload("<h1>404</h1><p>Page not found.</p>")["status"] == "failed"
     assert watched.get("/watch")["url"] == watched.url
