@@ -12,7 +12,6 @@ TRACKING_DATA = frozenset({"cookies", "identifiers", "device", "activity", "inte
 # Policies say much of these, and little of it about any one setting.
 _BROAD_PURPOSES = frozenset({"service", "security"})
 _SURELY_GENERAL = 0.6
-_SHORT_LIST = 3  # kinds of data; a longer list is of all that the site holds
 _ACCOUNT_DATA = frozenset({"name", "email", "phone", "address", "contact", "account"})
 _CONTAINS = {
     "contact": {"name", "email", "phone", "address"},
@@ -74,11 +73,6 @@ class Subject:
         return self._names_own_data(statement) or bool({*self.vendors} & {*statement.vendors})
 
     @property
-    def has_own_data(self) -> bool:
-        """Data, such as a location, that the site would not have with this switch off."""
-        return bool(self.data - TRACKING_DATA)
-
-    @property
     def distinctive_data(self) -> frozenset[str]:
         """Kinds, such as health, that say what a setting is about better than its purpose does."""
         return self.data - TRACKING_DATA - _ACCOUNT_DATA
@@ -87,8 +81,8 @@ class Subject:
         """What is done with such data follows from the switch, whatever it is done for."""
         named = _with_parts(statement.data.keys())
         own = _with_parts(self.data - TRACKING_DATA)
-        # Every account has contact details, so only their being passed on reaches across purposes.
-        is_passed_on = statement.act in ("share", "sell") and len(statement.data) <= _SHORT_LIST
+        # Every account has contact details, so they reach across purposes only if passed on alone.
+        is_passed_on = statement.act in ("share", "sell") and named <= own
         if statement.purposes and not is_passed_on:
             own -= _ACCOUNT_DATA
         return not named.isdisjoint(own)
@@ -105,7 +99,7 @@ class Subject:
             return bool(shared) and self.is_named_in(statement)
         # Recommending by purchases is not about the switch for recommending by location.
         other_data = statement.data.keys() - TRACKING_DATA - {"other_data"}
-        return not (self.has_own_data and other_data) or self.is_named_in(statement)
+        return not (self.distinctive_data and other_data) or self.is_named_in(statement)
 
 
 def _with_parts(kinds: Iterable[str]) -> set[str]:

@@ -1,11 +1,11 @@
 """The facts that a policy gives about a setting. Each is defined here, once."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import log1p
 from typing import NamedTuple
 
-from consent_service.domain.bearing import Bearing, Subject
+from consent_service.domain.bearing import TRACKING_DATA, Bearing, Subject
 from consent_service.domain.placement import Placement
 from policy_analysis.analysis import Statement
 from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE, plainest_first
@@ -16,7 +16,9 @@ GOOD, NOT_STATED, PARTLY_BAD, BAD = -1.0, 0.0, 0.5, 1.0
 _ANY_PURPOSE = frozenset(PURPOSES)
 _ADVERTISING = frozenset({"advertising", "marketing"})
 _ROUTINE = frozenset({"processor", "group", "authority", "buyer"})
-_SURE_SHARING = 0.75
+_SURE_SHARING = 0.77
+_SURE_LIMITS = 0.4  # that sharing is limited to nothing more than was read
+_SURE_PERIOD = 0.65
 _LONGEST_GOOD_DAYS = 5 * 366
 
 Value = bool | str | None
@@ -83,6 +85,10 @@ def _shared(subject: Subject, statements: Statements) -> Fact:
     def to_others(one: Statement) -> bool:
         if not one.does:
             return {"unnamed", "others"}.issuperset(one.recipients)
+        if subject.distinctive_data and one.purposes and not subject.singles_out(one):
+            return False
+        if one.generality < (_SURE_LIMITS if one.purposes or one.data else _SURE_SHARING):
+            return False
         unexplained = not says_who or "advertising" in one.purposes
         if "others" not in one.recipients and not ("unnamed" in one.recipients and unexplained):
             return False
@@ -134,19 +140,26 @@ def _ai_training(subject: Subject, statements: Statements) -> Fact:
 
 
 def _retention(subject: Subject, statements: Statements) -> Fact:
-    """The most specific period counts, and of those a figure, and the longest."""
+    """The setting's own figure counts, else its own limit, else a general one; and the longest."""
+    subjects = [subject]
+    if subject.data and subject.data <= TRACKING_DATA:  # which lasts as long as the cookie does
+        subjects.append(replace(subject, data=frozenset({"cookies"})))
     periods = [
         (bearing, Fact(one.period, level, one, one.days))
         for one in statements
-        if one.period and (bearing := subject.bearing(one))
-        if (level := _retention_level(one)) > NOT_STATED or subject.is_covered_by(one)
+        if one.period and one.probability >= _SURE_PERIOD
+        for each in subjects
+        if (bearing := each.bearing(one))
+        if (level := _retention_level(one)) > NOT_STATED
+        or each.is_covered_by(one)
+        or (one.days and bearing >= Bearing.PURPOSE)
     ]
 
     def rank(pair: tuple[Bearing, Fact]) -> tuple[float, ...]:
         bearing, fact = pair
         assert fact.statement
-        is_exact = fact.value in ("stated", "indefinite")
-        return bearing, is_exact, fact.level, -plainest_first(fact.statement)
+        is_own, is_exact = bearing > Bearing.GENERAL, fact.value in ("stated", "indefinite")
+        return is_own, is_exact, bearing, fact.level, -plainest_first(fact.statement)
 
     return max(periods, key=rank)[1] if periods else Fact()
 

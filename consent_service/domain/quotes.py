@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf, log1p
 
-from consent_service.domain.bearing import Bearing, Subject
+from consent_service.domain.bearing import TRACKING_DATA, Bearing, Subject
 from consent_service.domain.facts import FACTS, NOT_STATED, Facts
 from consent_service.domain.settings import Quote
 from policy_analysis.analysis import Evidence, Statement
 
 MOST_WORDS = 60
 _ENOUGH = 3
-_OWN_PASSAGES = 2
-_FITS = 0.55  # the least score of a passage about the setting
+_LEAST_ODDS = (-0.9, 0.4)  # of the first passage about the setting, and of a second
 _SURE_PROMISE = 0.8
-_TELLING_ACTS = {"collect": 0.1, "use": 0.1, "share": 0.1, "keep": 0.0, "choice": -0.05}
+_ACT_ODDS = {"collect": -3.4, "use": -4.2, "share": -3.7, "keep": -4.0, "choice": -4.0}
 _FRAGMENT = 6  # words
 _WORD = re.compile(r"\S+")
 
@@ -21,11 +21,11 @@ _WORD = re.compile(r"\S+")
 def own_passages(subjects: Sequence[Subject], statements: Sequence[Statement]) -> list[Statement]:
     """Where the policy speaks of this very setting, best first."""
     scored = [(max(_fit(subject, one) for subject in subjects), one) for one in statements]
-    ranked = sorted((pair for pair in scored if pair[0] >= _FITS), key=lambda pair: -pair[0])
-    distinct: dict[str, Statement] = {}
-    for _, statement in ranked:
-        distinct.setdefault(statement.evidence[0].text, statement)
-    return list(distinct.values())[:_OWN_PASSAGES]
+    distinct: dict[str, tuple[float, Statement]] = {}
+    for odds, statement in sorted(scored, key=lambda pair: -pair[0]):
+        distinct.setdefault(statement.evidence[0].text, (odds, statement))
+    best = zip(distinct.values(), _LEAST_ODDS, strict=False)
+    return [statement for (odds, statement), least in best if odds >= least]
 
 
 def choose_quotes(
@@ -75,27 +75,23 @@ def _promises(facts: Facts) -> Iterator[tuple[str, Statement]]:
 
 
 def _fit(subject: Subject, statement: Statement) -> float:
+    """The log odds that it is a fair quote, with weights fitted on the development policies."""
     bearing = subject.bearing(statement)
-    if bearing <= Bearing.GENERAL or statement.act not in _TELLING_ACTS:
-        return 0
+    if bearing <= Bearing.GENERAL or statement.act not in _ACT_ODDS:
+        return -inf
     purposes, data = statement.purposes, statement.data
     for_purpose = max((purposes.get(purpose, 0) for purpose in subject.purposes), default=0)
-    for_data = max(
-        (data.get(kind, 0) for kind in subject.distinctive_data or subject.data), default=0
+    for_data = max((data.get(k, 0) for k in subject.distinctive_data or subject.data), default=0)
+    main, second = (for_data, for_purpose) if subject.distinctive_data else (for_purpose, for_data)
+    other_purposes, words = purposes.keys() - subject.purposes, statement.evidence[0].text.split()
+    return (
+        _ACT_ODDS[statement.act]
+        + (8 if bearing == Bearing.VENDOR else 4.6 * main + 0.8 * (main >= 0.98))
+        + 0.9 * second
+        + 1.2 * statement.probability
+        + 0.5 * (not statement.does)
+        - 0.8 * log1p(len(other_purposes))
+        - 0.5 * ("advertising" in other_purposes)
+        - 0.5 * log1p(len(data.keys() - subject.data - TRACKING_DATA))
+        - 0.4 * ((len(words) < _FRAGMENT) + (len(words) < 2 * _FRAGMENT))
     )
-    if bearing == Bearing.VENDOR:
-        certainty = 1.5
-    elif subject.distinctive_data:
-        certainty = for_data + 0.1 * for_purpose - 0.04 * len(data.keys() - subject.data)
-    else:
-        certainty = for_purpose + 0.05 * for_data - 0.1 * len(purposes.keys() - subject.purposes)
-    words = len(statement.evidence[0].text.split())
-    flaws = (
-        words < _FRAGMENT,
-        words > MOST_WORDS,
-        len(statement.evidence) > 1,
-        bool(statement.vendors and not subject.vendors),
-        statement.audience != "everyone",
-    )
-    doubt = 0.3 * (1 - statement.probability) + 0.06 * sum(flaws)
-    return certainty + _TELLING_ACTS[statement.act] - doubt
