@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from policy_analysis.analysis import Statement
 from policy_analysis.findings.segments import Passage
+from policy_analysis.network.outputs import SLOTS
 from policy_analysis.statements import LIKELY, ReadUnit
 from policy_analysis.taxonomy import (
     CATEGORIES,
@@ -31,6 +34,32 @@ CATEGORY_OF_ACT: dict[Act, str] = {
     "notify": "policy_change",
     "protect": "data_security",
 }
+_AUDIENCES = "specific_audiences"
+_CHILDREN = f"{_AUDIENCES}/audience_type/children"
+# About how many of a passage's units must be about it. Chosen on OPP-115's training policies.
+_LEAST_WEIGHT = {
+    FIRST_PARTY: 0.65,
+    THIRD_PARTY: 0.45,
+    "user_choice": 0.88,
+    "user_access": 0.6,
+    "data_retention": 0.5,
+    "data_security": 0.7,
+    "policy_change": 0.55,
+    "do_not_track": 0.3,
+    _AUDIENCES: 0.8,
+}
+# OPP-115 counts some acts although nothing is asserted, as in "no method is fully secure".
+_MENTIONS = {"notify": 1, "protect": 1, "choice": 0.4}
+_SLOT_CATEGORIES = np.array(
+    [
+        [
+            (CATEGORY_OF_ACT[act] == category)
+            * (_MENTIONS.get(act, 0) if stance == "mentions" else 1)
+            for act, stance, _ in SLOTS
+        ]
+        for category in _LEAST_WEIGHT
+    ]
+)
 # By a statement's act, period, recipient or qualifier.
 _VALUES = {
     "access": "access_type/view",
@@ -59,24 +88,53 @@ _DENIED_VALUES = {"notify": "notification_type/no_notification", "delete": "acce
 
 def passage_labels(passage: Passage) -> Labels:
     """Those that apply, with their probabilities."""
-    labels: dict[str, float] = {}
+    labels = _categories(passage)
+    practices = [party for party in (FIRST_PARTY, THIRD_PARTY) if party in labels]
     for read in passage:
-        found = [*_topic_labels(read)]
-        found += [(label, one.probability) for one in read.statements for label in _labels(one)]
+        found = [(label, one.probability) for one in read.statements for label in _labels(one)]
+        found += [(_CHILDREN, read.tag("@children"))]
         for label, probability in found:
-            labels[label] = max(labels.get(label, 0), round(probability, 2))
-    for category in _side_remarks(passage, labels):
-        labels = {label: p for label, p in labels.items() if label.split("/")[0] != category}
+            category, _, value = label.partition("/")
+            # A choice that is offered in passing is an attribute of the practice that it is about.
+            is_offer = value.startswith("choice_type/") and category not in labels
+            for name in practices if is_offer else labels.keys() & {category}:
+                if probability >= LIKELY:
+                    key = f"{name}/{value}"
+                    labels[key] = max(labels.get(key, 0), round(probability, 2))
     return labels or {"other": LIKELY}
+
+
+def _categories(passage: Passage) -> dict[str, float]:
+    """What the passage is mainly about: a remark beside much else does not count."""
+    chances = np.array([_category_chances(read) for read in passage])
+    others = np.array(list(_LEAST_WEIGHT)) != _AUDIENCES
+    # What is said only to children or one region is mostly filed under that audience.
+    weights = (chances * (1 - 0.6 * chances[:, ~others] * others)).sum(axis=0)
+    weights /= np.sqrt(max(weights.max(), 1))
+    return {
+        category: round(max(float(best), LIKELY), 2)
+        for (category, least), weight, best in zip(
+            _LEAST_WEIGHT.items(), weights, chances.max(axis=0), strict=True
+        )
+        if weight >= least
+    }
+
+
+def _category_chances(read: ReadUnit) -> list[float]:
+    none = np.prod(1 - _SLOT_CATEGORIES * read.slots, axis=1)
+    chances = dict(zip(_LEAST_WEIGHT, (1 - none).tolist(), strict=True))
+    chances["do_not_track"] = read.tag("do_not_track")
+    chances["user_choice"] *= 1 - read.tag("do_not_track")
+    chances["data_security"] = max(chances["data_security"], read.tag("#breach"))
+    chances[_AUDIENCES] = max(read.tag("@children"), read.tag("@region"))
+    return list(chances.values())
 
 
 def _labels(statement: Statement) -> Iterator[str]:
     category = CATEGORY_OF_ACT[statement.act]
     if "do_not_track" in statement.qualifiers:
-        yield "do_not_track"
         yield f"do_not_track/do_not_track_policy/{'honored' if statement.does else 'not_honored'}"
         return
-    yield category
     for value in _values(statement):
         if value.partition("/")[0] in CATEGORIES[category]:
             yield f"{category}/{value}"
@@ -102,20 +160,3 @@ def _values(statement: Statement) -> Iterator[str]:
         yield f"third_party_entity/{'' if statement.vendors else 'un'}named_third_party"
     if "encryption" not in statement.qualifiers:
         yield "security_measure/generic"
-
-
-def _topic_labels(read: ReadUnit) -> Iterator[tuple[str, float]]:
-    """What OPP-115 counts although it asserts nothing."""
-    children = read.tag("@children")
-    found = {
-        "specific_audiences": max(children, read.tag("@region")),
-        "specific_audiences/audience_type/children": children,
-        "policy_change": read.mentions("notify"),
-        "data_security": max(read.mentions("protect"), read.tag("#breach")),
-        "do_not_track": read.tag("do_not_track"),
-    }
-    return ((label, chance) for label, chance in found.items() if chance >= LIKELY)
-
-
-def _side_remarks(passage: Passage, labels: Labels) -> Iterator[str]:
-    yield from ()

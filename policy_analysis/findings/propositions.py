@@ -17,7 +17,7 @@ from policy_analysis.document import Block, Document
 from policy_analysis.extract.language import language_of as detect_language
 from policy_analysis.findings.definitions import Claim, Definition
 from policy_analysis.findings.parameters import MOST_QUOTES, SILENT, any_of
-from policy_analysis.languages import Language
+from policy_analysis.languages import Language, language_of
 from policy_analysis.network.runtime import Array, Network
 from policy_analysis.network.words import WordIndex, words_of
 from policy_analysis.questions.model import question_model

@@ -130,8 +130,9 @@ def _category(question: Question) -> str:
 def _answer(
     index: PolicyIndex, rows: range, relevance: Array, confidence: float, also: tuple[int, ...]
 ) -> Answer:
-    least = relevance[rows].max() / 2
-    marked = [range(row, row + 1) for row in rows if relevance[row] >= least or row in also]
+    telling = [row for row in rows if not index.headings[row]] or rows
+    least = relevance[telling].max() / 2
+    marked = [range(row, row + 1) for row in telling if relevance[row] >= least or row in also]
     passage = index.quote(rows)
     return Answer(
         passage.text,

@@ -24,6 +24,7 @@ _RIVALS = [
     [n for n, slot in enumerate(SLOTS) if slot[:2] == (act, "does")] for act in ("share", "keep")
 ]
 _LIMITS = [DETAILS.index(name) for name in (*PURPOSES, *DATA)]
+_MERGER = DETAILS.index("merger")  # selling the business is no sale of data
 _ASSERTING = np.array([slot.stance != "mentions" for slot in SLOTS])
 
 
@@ -79,6 +80,7 @@ def _read_unit(section: Section, row: int, own: Prediction, language: Language) 
     statements = tuple(
         _statement(unit, own, number, chances[number], language, audience)
         for number in np.flatnonzero(chances >= LIKELY).tolist()
+        if SLOTS[number][:2] != ("sell", "does") or own.details[number, _MERGER] < LIKELY
     )
     return ReadUnit(unit, section, statements, own.slots.copy(), own.tags, own.vectors)
 

@@ -47,7 +47,7 @@ def test_the_research_weights_are_used_only_when_asked_for(consent, switch):
     analysis = json.loads(consent("analyze", "--json", "policy.txt", **switch).stdout)
     assert analysis["parameters"]["data_sale"]["value"] is True
     attributes = {name for segment in analysis["segments"] for name in segment["attributes"]}
-    assert ("collection_mode" in attributes) == bool(switch)
+    assert ("user_type" in attributes) == bool(switch)
 
 
 @pytest.mark.parametrize("setting", ["CONSENT_POLICY_WEIGHTS", "CONSENT_PROPOSITIONS"])

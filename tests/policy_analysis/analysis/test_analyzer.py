@@ -109,9 +109,7 @@ def test_another_language_is_never_scored(analyzer, markdown):
 def test_the_research_weights_add_to_segments_and_change_nothing_else(analyzer, markdown, encoder):
     plain = analyzer.analyze(markdown(POLICY))
     fuller = Analyzer(RESEARCH_WEIGHTS, encoder=encoder).analyze(markdown(POLICY))
-    assert "collection_mode" in fuller.segments[0].attributes.keys() - {
-        *plain.segments[0].attributes
-    }
+    assert "user_type" in fuller.segments[0].attributes.keys() - {*plain.segments[0].attributes}
     assert replace(fuller, segments=()) == replace(plain, segments=())
 
 

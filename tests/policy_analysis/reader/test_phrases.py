@@ -1,5 +1,6 @@
 import pytest
 
+from policy_analysis.languages import language_of
 from policy_analysis.reader.contacts import find_contacts
 from policy_analysis.reader.phrases import emphasised, key_phrases, pull_quote
 from tests.support.trailmate import document
@@ -52,7 +53,13 @@ def test_a_section_has_at_most_two():
 def test_the_pull_quote_is_a_whole_sentence():
     source = document()
     start = source.text.index("Trailmate Inc. makes")
-    quote = pull_quote(source.text, source.blocks, key_phrases(source.text, source.blocks), [start])
+    quote = pull_quote(
+        source.text,
+        source.blocks,
+        language_of("en"),
+        key_phrases(source.text, source.blocks),
+        [start],
+    )
     assert quote.text == "Trailmate Inc. makes an app for planning and recording walks."
 
 
