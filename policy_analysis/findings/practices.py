@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from policy_analysis.analysis import Action, Party, Practice, Retention, Statement
 from policy_analysis.taxonomy import OPP_DATA_TYPE, OPP_PURPOSE, Act
 
+_SURE = 0.7  # a long policy has hundreds of chances to name a type of data by mistake
 _ACTIONS: dict[Act, tuple[Party, Action]] = {
     "collect": ("first", "collect"),
     "use": ("first", "use"),
@@ -38,7 +39,10 @@ def find_practices(statements: Iterable[Statement]) -> Iterator[Practice]:
             for name in statement.recipients
             if name in _RECIPIENTS
         )
-        for data_type in _data_types(statement):
+        for data_type, chance in _data_types(statement).items():
+            probability = round(statement.probability * chance, 2)
+            if statement.data and probability < _SURE:
+                continue
             yield Practice(
                 party,
                 data_type,
@@ -46,7 +50,7 @@ def find_practices(statements: Iterable[Statement]) -> Iterator[Practice]:
                 statement.does,
                 statement.evidence,
                 action,
-                statement.probability,
+                probability,
                 recipients,
                 "anonymous" in statement.qualifiers,
             )
@@ -60,5 +64,6 @@ def find_retention(statements: Iterable[Statement]) -> Iterator[Retention]:
                 yield Retention(data_type, statement.period, statement.evidence, statement.days)
 
 
-def _data_types(statement: Statement) -> Iterable[str]:
-    return dict.fromkeys(OPP_DATA_TYPE[kind] for kind in statement.data) or ["unspecified"]
+def _data_types(statement: Statement) -> dict[str, float]:
+    by_chance = sorted(statement.data.items(), key=lambda pair: pair[1])
+    return {OPP_DATA_TYPE[kind]: chance for kind, chance in by_chance} or {"unspecified": 1.0}

@@ -12,11 +12,11 @@ import orjson
 from numpy.typing import NDArray
 
 from policy_analysis.analysis import Analysis, Evidence, Statement
-from policy_analysis.document import CELL_SEPARATOR, Document
+from policy_analysis.document import Document
 from policy_analysis.network.runtime import Array, Network
 from policy_analysis.network.words import WordIndex
 from policy_analysis.questions.reply import QuestionError
-from policy_analysis.statements import read_units
+from policy_analysis.statements import ReadUnit, read_units
 from policy_analysis.units import Unit, split_sections
 
 MAX_WORDS = 120  # of an answer
@@ -49,7 +49,7 @@ class PolicyIndex:
         reads = [read for _, read in parts]
         return cls(
             np.array([span for span, _ in parts], np.int32),
-            np.array([_is_heading(read.unit) and not read.statements for read in reads]),
+            np.array([_is_heading(read) for read in reads]),
             np.array([read.unit.kind in ("item", "row") for read in reads]),
             _rounded([read.vector for read in reads]),
             _rounded([read.slots for read in reads]),
@@ -120,8 +120,9 @@ def _halved(array: NDArray) -> NDArray:
     return array.astype(np.float16) if array.dtype == np.float32 else array
 
 
-def _is_heading(unit: Unit) -> bool:
-    return unit.kind == "heading" or unit.text == CELL_SEPARATOR.join(unit.columns)
+def _is_heading(read: ReadUnit) -> bool:
+    is_title = read.unit.kind == "heading" or read.unit.text in read.section.table_headers
+    return is_title and not read.statements
 
 
 def _within_limit(text: str, unit: Unit) -> Iterator[tuple[int, int]]:

@@ -31,6 +31,7 @@ from policy_analysis.questions.passages import best_passages
 from policy_analysis.questions.signals import passage_signals, unit_signals
 
 _MEMBERS = 4  # small networks whose logits are averaged
+_SILENCED_WEIGHT = 0.6
 _SAMPLED = 0.15  # of the units that are plainly beside the point
 
 
@@ -74,13 +75,14 @@ def train(model: QuestionModel, cases: Sequence[Case]) -> QuestionModel:
     questions = {text: understand(text) for text in {case.question for case in cases}}
     asked = [(c, unit_signals(questions[c.question], c.index)) for c in (*cases, *silenced)]
     relevance = _fit_relevance(asked[: len(cases)])
-    signals, hits = [], []
-    for case, of_units in asked:
+    signals, hits, weights = [], [], []
+    for number, (case, of_units) in enumerate(asked):
         relevant = relevance(of_units)
         passages = list(islice(best_passages(case.index, relevant), ANSWERS))
         signals.append(passage_signals(of_units, relevant, passages))
         hits += [case.evidence[rows].any() for rows in passages]
-    confidence = _fit(np.vstack(signals), np.array(hits), np.ones(len(hits)), penalty=0.3)
+        weights += [1 if number < len(cases) else _SILENCED_WEIGHT] * len(passages)
+    confidence = _fit(np.vstack(signals), np.array(hits), np.array(weights), penalty=0.3)
     return replace(model, relevance=relevance, confidence=confidence)
 
 

@@ -71,6 +71,8 @@ def read_units(
 
 def _read_unit(section: Section, row: int, own: Prediction, language: Language) -> ReadUnit:
     unit, chances = section.units[row], own.slots * _ASSERTING
+    if unit.text in section.table_headers:
+        chances[:] = 0
     for rivals in _RIVALS:
         if chances[rivals].max() < LIKELY:
             chances[rivals[chances[rivals].argmax()]] = min(chances[rivals].sum(), LIKELY)

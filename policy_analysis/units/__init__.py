@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from policy_analysis.analysis import Analysis, Evidence
-from policy_analysis.document import Block, Document
+from policy_analysis.document import CELL_SEPARATOR, Block, Document
 from policy_analysis.languages import Language, language_of
 from policy_analysis.units.sentences import split_sentences
 
@@ -40,6 +41,11 @@ class Section:
 
     units: tuple[Unit, ...]
     parent: Unit | None = None  # the heading above its own
+
+    @cached_property
+    def table_headers(self) -> frozenset[str]:
+        """The text of each row that only names its table's columns."""
+        return frozenset(CELL_SEPARATOR.join(unit.columns) for unit in self.units)
 
     @property
     def heading(self) -> Unit | None:
