@@ -80,7 +80,7 @@ def _shared(subject: Subject, statements: Statements) -> Fact:
         return Fact("others", BAD, sale.statement)
     sharing = [_Candidate(subject.bearing(one), one) for one in statements if one.act == "share"]
     # "With third parties" mostly leads on to who they are. Where nothing does, it means anyone.
-    says_who = any(one.does and set(one.recipients) - {"unnamed"} for _, one in sharing)
+    naming = {s.evidence[0] for _, s in sharing if s.does and s.recipients != ("unnamed",)}
 
     def to_others(one: Statement) -> bool:
         if not one.does:
@@ -89,7 +89,7 @@ def _shared(subject: Subject, statements: Statements) -> Fact:
             return False
         if one.generality < (_SURE_LIMITS if one.purposes or one.data else _SURE_SHARING):
             return False
-        unexplained = not says_who or "advertising" in one.purposes
+        unexplained = naming <= {one.evidence[0]} or "advertising" in one.purposes
         if "others" not in one.recipients and not ("unnamed" in one.recipients and unexplained):
             return False
         # In a list of partners, it is those for advertising that have ends of their own.

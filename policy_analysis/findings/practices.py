@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from policy_analysis.analysis import Action, Party, Practice, Retention, Statement
 from policy_analysis.taxonomy import OPP_DATA_TYPE, OPP_PURPOSE, Act
 
-_SURE = 0.7  # a long policy has hundreds of chances to name a type of data by mistake
+_SURE = 0.6  # a long policy has hundreds of chances to name a type of data by mistake
 _ACTIONS: dict[Act, tuple[Party, Action]] = {
     "collect": ("first", "collect"),
     "use": ("first", "use"),

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import zlib
 from collections.abc import Mapping
 from functools import lru_cache
@@ -18,7 +17,7 @@ from policy_analysis.encoder import open_session
 from policy_analysis.network.inputs import Role, Tokenizer, Window
 from policy_analysis.network.outputs import DETAILS, SLOTS, TAGS
 
-WEIGHTS = Path(os.environ.get("DEV_WEIGHTS") or Path(__file__).parent / "weights")
+WEIGHTS = Path(__file__).parent / "weights"
 GRAPH_FILE, WORDS_FILE, PIECES_FILE = "network.onnx", "words.safetensors", "pieces.model"
 _RECENT_WINDOWS = 1024  # about 4 MB; so analysing a policy and indexing it take one pass
 _UNLIKELY = 0.1  # the details of a slot below this are not kept

@@ -1,11 +1,9 @@
-"""Finds a word in a policy's units though it is mistyped, inflected, compounded or translated."""
+"""Finds a word in a policy's units though it is inflected, compounded or in another language."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from policy_analysis.network.runtime import Array, Network
 
@@ -27,11 +25,10 @@ class WordIndex:
             [0, *{numbers.setdefault(word, len(numbers)) for word in self._with_parts(text)}]
             for text in texts
         ]
-        self._list = list(numbers)
-        self._words = np.array(self._list, np.dtypes.StringDType())
+        self._words = np.array(list(numbers), np.dtypes.StringDType())
         self._held = np.concatenate(held)
         self._starts = np.cumsum([0, *map(len, held[:-1])])
-        self._vectors = self._embed(self._list)
+        self._vectors = self._embed(list(numbers))
 
     def matches(self, words: Sequence[str]) -> tuple[Array, Array]:
         """Each word's best match in each text, from 0 to 1: by spelling, and by that or meaning.
@@ -42,9 +39,6 @@ class WordIndex:
         for row, word in zip(spelled, words, strict=True):
             if len(word) >= _STEM - 1:
                 row[np.strings.startswith(self._words, word[:_STEM])] = 0.8
-            if len(word) >= _STEM:  # a typo
-                slips = process.cdist([word], self._list, scorer=OSA.distance, score_cutoff=1)
-                row[slips[0] <= 1] = 0.8
             if len(word) > _STEM:
                 row[np.strings.find(self._words, word[: _STEM + 2]) >= 0] = 0.9
             row[self._words == word] = 1

@@ -23,6 +23,7 @@ from policy_analysis.questions.reply import (
     Reply,
 )
 from policy_analysis.questions.signals import Question, passage_signals, unit_signals
+from policy_analysis.questions.typos import respell
 
 ANSWERS = 3
 _ANSWERABLE = 0.4  # the least confidence of a first answer
@@ -97,6 +98,7 @@ class Answerer:
             raise QuestionError("the question is empty")
         if len(text) > MAX_QUESTION_LENGTH:
             raise QuestionError(f"a question has at most {MAX_QUESTION_LENGTH} characters")
+        text = respell(text, self._model.word_counts, self._network.tokenizer)
         prediction = self._network.predict_text(text, Role.QUESTION)
         words = list(dict.fromkeys(words_of(text)))
         return Question(

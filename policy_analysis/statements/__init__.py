@@ -24,6 +24,7 @@ _RIVALS = [
     [n for n, slot in enumerate(SLOTS) if slot[:2] == (act, "does")] for act in ("share", "keep")
 ]
 _LIMITS = [DETAILS.index(name) for name in (*PURPOSES, *DATA)]
+_LOCATIONS = [DETAILS.index("precise_location"), DETAILS.index("location")]
 _MERGER = DETAILS.index("merger")  # selling the business is no sale of data
 _ASSERTING = np.array([slot.stance != "mentions" for slot in SLOTS])
 
@@ -91,13 +92,16 @@ def _statement(
     unit: Unit, own: Prediction, number: int, chance: float, language: Language, audience: Audience
 ) -> Statement:
     act, stance, variant = SLOTS[number]
+    chances = own.details[number].copy()
+    # A bare "location" is surely one of the two kinds, though neither alone is sure.
+    chances[_LOCATIONS[chances[_LOCATIONS].argmax()]] = min(chances[_LOCATIONS].sum(), 1)
     details = {
-        DETAILS[column]: round(float(own.details[number, column]), 2)
-        for column in np.flatnonzero(own.details[number] >= _LIKELY_DETAIL)
+        DETAILS[column]: round(float(chances[column]), 2)
+        for column in np.flatnonzero(chances >= _LIKELY_DETAIL)
     }
     period = "not_stored" if (act, stance) == ("keep", "does_not") else _PERIODS.get(variant)
     duration = longest_duration(unit.text, language) if period == "stated" else None
-    limits = own.details[number, _LIMITS]
+    limits = chances[_LIMITS]
     qualifiers = tuple(name for name in QUALIFIERS if name in details)
     recipients = [variant] if variant in RECIPIENTS else details
     return Statement(
