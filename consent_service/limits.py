@@ -21,3 +21,4 @@ SHORT_BODY_BYTES = 64 * 2**10
 SILENCE_SECONDS = 20
 SLOWEST_BYTES_PER_SECOND = 1000
 UNREAD_SECONDS = 120  # for which a client may leave a download waiting
+STRANGER_ADVICE_SECONDS = 60  # for which a browser or a CDN may keep it

@@ -1,25 +1,61 @@
 """Advice, the questions that sharpen it, and the choices that people then make."""
 
+from hashlib import blake2b
 from typing import Any
 
 import orjson
 from flask import Response, request
 from marshmallow import EXCLUDE
 
-from consent_service import platforms
+from consent_service import limits, platforms
 from consent_service.api import advice_schemas as schemas
 from consent_service.api.access import caller, requires
 from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.domain.questions import NextQuestions
 from consent_service.domain.site import Site
+from consent_service.errors import InvalidError
 from consent_service.services import advice
 from consent_service.services.decisions import record_decisions
 from consent_service.services.sites import get_site, recent_site
 
 blueprint = Blueprint("Advice", __name__, description="What a person would choose, and why.")
 _FORMAT, _VISITOR, _ADVICE = schemas.FormatSchema(), schemas.VisitorSchema(), schemas.AdviceSchema()
+_STRANGER = schemas.StrangerSchema()
+_PERSONAL = frozenset(_VISITOR.fields.keys() - _STRANGER.fields.keys())
 _NO_US_SIGNALS = platforms.UsSignals()
+_VARY = "Accept-Language, Authorization, Origin, Sec-GPC"
+
+
+@blueprint.get("/v1/sites/<site>/recommendations")
+@requires("advice", publishable=True)
+@blueprint.doc(
+    parameters=[{"in": "query", "schema": _STRANGER}],
+    responses={
+        200: {"description": "OK", "content": {"application/json": {"schema": _ADVICE}}},
+        304: {"description": "The `ETag` in `If-None-Match` still holds."},
+    },
+)
+def recommend_to_stranger(site: str) -> Response:
+    """A stranger's advice, which browsers and CDNs may cache
+
+    The same as a `POST` that tells nothing of a person. A page gives its publishable key as
+    `?key=`, which needs no preflight. Only such a reply may be kept in a shared cache.
+    """
+    if personal := _PERSONAL.intersection(request.args):
+        raise InvalidError("tells of a person, so send it in the body of a POST", min(personal))
+    query = _STRANGER.load(request.args, unknown=EXCLUDE)
+    found = recent_site(caller().tenant, site)
+    visitor = advice.Visitor(gpc=query["gpc"] or _sends_gpc())
+    reply = _json(_reply(found, advice.recommend(found, visitor), query))
+    # Some CDNs ignore `Vary`, and only a key in the address tells them whose site it is.
+    audience = "private" if "Authorization" in request.headers else "public"
+    reply.headers["Cache-Control"] = f"{audience}, max-age={limits.STRANGER_ADVICE_SECONDS}"
+    reply.headers["Vary"] = _VARY
+    reply.headers["Access-Control-Allow-Origin"] = "*"
+    reply.set_etag(blake2b(reply.get_data(), digest_size=12).hexdigest())
+    reply.make_conditional(request)
+    return reply
 
 
 @blueprint.post("/v1/sites/<site>/recommendations")
@@ -92,10 +128,14 @@ def _visitor(site: Site, body: dict[str, Any]) -> advice.Visitor:
         caller().person(body.get("subject")),
         body.get("answers") or {},
         choices,
-        gpc or body["gpc"] or request.environ.get("HTTP_SEC_GPC", "").strip() == "1",
+        gpc or body["gpc"] or _sends_gpc(),
         body["child"],
         opt_outs,
     )
+
+
+def _sends_gpc() -> bool:
+    return "1" in map(str.strip, request.environ.get("HTTP_SEC_GPC", "").split(","))
 
 
 def _reply(site: Site, given: advice.Advice, query: dict[str, str]) -> object:

@@ -53,6 +53,13 @@ class FormatSchema(Schema):
     )
 
 
+class StrangerSchema(FormatSchema):
+    gpc = fields.Boolean(
+        load_default=False,
+        metadata={"description": "Global Privacy Control is on, as the header `Sec-GPC: 1` says."},
+    )
+
+
 class QuoteSchema(Schema):
     text = fields.String(metadata={"description": "The policy's own words."})
     start = fields.Integer()
