@@ -16,7 +16,9 @@ GOOD, NOT_STATED, PARTLY_BAD, BAD = -1.0, 0.0, 0.5, 1.0
 _ANY_PURPOSE = frozenset(PURPOSES)
 _ADVERTISING = frozenset({"advertising", "marketing"})
 _ROUTINE = frozenset({"processor", "group", "authority", "buyer"})
+_QUALIFYING_A_SALE = (("share", True), ("sell", False), ("choice", True))
 _SURE_SHARING = 0.77
+_SURE_OF_ALL = 0.85  # one sentence then counts against every setting
 _SURE_LIMITS = 0.4  # that sharing is limited to nothing more than was read
 _SURE_PERIOD = 0.65
 _LONGEST_GOOD_DAYS = 5 * 366
@@ -62,17 +64,17 @@ def facts_about(subject: Subject, statements: Statements) -> Facts:
 def _sold(subject: Subject, statements: Statements) -> Fact:
     # Why a buyer buys ties nothing. But where the law counts sharing for advertising as a sale,
     # that is the advertising setting's.
-    qualified = {
-        s.evidence[0] for s in statements if (s.act, s.does) in (("share", True), ("sell", False))
-    }
+    sales = [one for one in statements if one.act == "sell"]
+    qualified = {s.evidence[0] for s in statements if (s.act, s.does) in _QUALIFYING_A_SALE}
+    for_ads = [one for one in sales if one.does and "advertising" in one.purposes]
+    in_law = any(one.audience == "region" or one.evidence[0] in qualified for one in for_ads)
 
     def bearing(sale: Statement) -> Bearing:
-        in_law = sale.audience == "region" or sale.evidence[0] in qualified
-        is_tied = _by_trackers(sale) or (in_law and "advertising" in sale.purposes)
+        is_tied = _by_trackers(sale) or (in_law and sale in for_ads)
         return subject.bearing(sale, frozenset() if is_tied else _ANY_PURPOSE)
 
-    sales = [_Candidate(bearing(one), one) for one in statements if one.act == "sell"]
-    return _weighed(subject, sales, SURE_ENOUGH_TO_ACCUSE)
+    candidates = [_Candidate(bearing(one), one) for one in sales]
+    return _weighed(subject, candidates, SURE_ENOUGH_TO_ACCUSE)
 
 
 def _shared(subject: Subject, statements: Statements) -> Fact:
@@ -87,14 +89,19 @@ def _shared(subject: Subject, statements: Statements) -> Fact:
             return {"unnamed", "others"}.issuperset(one.recipients)
         if subject.distinctive_data and one.purposes and not subject.singles_out(one):
             return False
-        if one.generality < (_SURE_LIMITS if one.purposes or one.data else _SURE_SHARING):
+        if one.purposes or one.data:
+            if one.generality < _SURE_LIMITS:
+                return False
+        elif one.probability * one.generality < _SURE_OF_ALL:
             return False
         unexplained = naming <= {one.evidence[0]} or "advertising" in one.purposes
         if "others" not in one.recipients and not ("unnamed" in one.recipients and unexplained):
             return False
         # In a list of partners, it is those for advertising that have ends of their own.
         for_ads = "advertising" in one.purposes or (_by_trackers(one) and not one.purposes)
-        return not for_ads or "advertising" in subject.purposes or subject.singles_out(one)
+        for_this = any(one.purposes.get(name, 0) >= _SURE_OF_ALL for name in subject.purposes)
+        is_own = "advertising" in subject.purposes or (for_this and subject.is_named_in(one))
+        return not for_ads or is_own or subject.singles_out(one)
 
     found = _weighed(subject, [one for one in sharing if to_others(one.statement)], _SURE_SHARING)
     if found.value:
