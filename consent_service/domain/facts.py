@@ -205,13 +205,16 @@ def _notice(subject: Subject, statements: Statements) -> Fact:
     return Fact(first.does, GOOD if first.does else BAD, first)
 
 
-def _weighed(subject: Subject, candidates: Iterable[_Candidate], sure: float = 0) -> Fact:
+def _weighed(subject: Subject, candidates: Sequence[_Candidate], sure: float = 0) -> Fact:
     """True if the bad thing is done, unless a more specific statement denies it."""
     done, denied = [], []
+    admitted = {kind for _, s in candidates if s.does and s.probability >= sure for kind in s.data}
     for candidate in candidates:
         statement = candidate.statement
         if not statement.does:
-            denied += [candidate] * subject.is_covered_by(statement)
+            # A promise about cookies is worth nothing beside an admission about cookies.
+            is_kept = admitted.isdisjoint(statement.data) or candidate.bearing >= Bearing.PURPOSE
+            denied += [candidate] * (is_kept and subject.is_covered_by(statement))
         # What needs a consent follows from this switch only if that is the consent it needs.
         elif "consent" not in statement.qualifiers or _is_its_consent(subject, candidate):
             done += [candidate] * (statement.probability >= sure)

@@ -40,6 +40,7 @@ def plainest_first(statement: Statement) -> float:
         2 * (1 - statement.generality),
         statement.audience != "everyone",
         not 5 <= words <= 45,
+        2 * statement.evidence[0].text.endswith(":"),  # it only leads on to a list
     )
     return 0.05 * sum(flaws) - statement.probability
 

@@ -154,3 +154,20 @@ def test_longer_retention_is_worse():
     levels = [facts(f"We keep your personal data {period}.")["retention"] for period in periods]
     assert levels == sorted(set(levels))
     assert levels[2] < NOT_STATED < levels[3]
+
+
+def test_a_sale_in_law_is_the_advertising_settings_wherever_it_is_mentioned():
+    policy = (
+        "We share your browsing activity with ad networks, which is a sale under California law. "
+        'This may be "targeted advertising" or a "sale" of personal information under some laws.'
+    )
+    assert terms(policy, ADS).values["sold"] is True
+    assert terms(policy, LANGUAGE).values["sold"] is None
+
+
+def test_a_promise_about_data_that_is_admitted_to_be_sold_is_none():
+    policy = (
+        "We do not sell your Personal Data in any other way than through the use of Cookies. "
+        "Disclosing your data through Cookies for online advertising may be considered selling."
+    )
+    assert terms(policy, LANGUAGE).values["sold"] is not False
