@@ -6,7 +6,14 @@ from pathlib import Path
 
 from benchmarks.policies.command_line import parse_options
 from policy_analysis.analysis import Statement
-from policy_analysis.labels import parse_label, read_policies
+from policy_analysis.labels import (
+    corpus_document,
+    digest,
+    parse_label,
+    read_policies,
+    rows_by_policy,
+)
+from policy_analysis.languages import SUPPORTED
 from policy_analysis.network.outputs import Slot
 from policy_analysis.network.runtime import shared_network
 from policy_analysis.statements import read_units
@@ -39,9 +46,21 @@ def as_slots(statements: tuple[Statement, ...]) -> Made:
     return made
 
 
+def second_labels(data: Path) -> dict[tuple[str, str], str]:
+    """By the policy's text and the unit's digest."""
+    labels = {}
+    for language in SUPPORTED:
+        file = Path(f"labels/second-labelling/units-{language}.tsv")
+        for line, rows in rows_by_policy(file).items():
+            text = corpus_document(data, language, line).text
+            labels |= {(text, row["digest"]): row["label"] for row in rows}
+    return labels
+
+
 def main() -> None:
     data = parse_options(__doc__).data
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    again = second_labels(data)
     for policy in read_policies(Path("labels/development"), data):
         units = read_units(policy.document, shared_network())
         for number, label in policy.labels.items():
@@ -51,6 +70,9 @@ def main() -> None:
                 "all": as_slots(units[number].statements),
                 "always collect": {Slot("collect", "does"): {"service"}},
             }
+            if second := again.get((policy.document.text, digest(units[number].unit.text))):
+                answers["labelled again"] = parse_label(second)
+                answers["ours on those"] = answers["all"]
             for name, made in answers.items():
                 found = set(claims(made))
                 for side, some in (("both", true & found), ("either", [*true, *found])):
