@@ -11,6 +11,7 @@ from consent_service import limits, platforms
 from consent_service.api import advice_schemas as schemas
 from consent_service.api.access import caller, requires
 from consent_service.api.idempotency import first_attempt_at
+from consent_service.api.language import request_language
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.domain.questions import NextQuestions
 from consent_service.domain.site import Site
@@ -46,7 +47,7 @@ def recommend_to_stranger(site: str) -> Response:
         raise InvalidError("tells of a person, so send it in the body of a POST", min(personal))
     query = _STRANGER.load(request.args, unknown=EXCLUDE)
     found = recent_site(caller().tenant, site)
-    visitor = advice.Visitor(gpc=query["gpc"] or _sends_gpc())
+    visitor = advice.Visitor(gpc=query["gpc"] or _sends_gpc(), language=request_language())
     reply = _json(_reply(found, advice.recommend(found, visitor), query))
     # Some CDNs ignore `Vary`, and only a key in the address tells them whose site it is.
     audience = "private" if "Authorization" in request.headers else "public"
@@ -131,6 +132,7 @@ def _visitor(site: Site, body: dict[str, Any]) -> advice.Visitor:
         gpc or body["gpc"] or _sends_gpc(),
         body["child"],
         opt_outs,
+        request_language(body.get("language")),
     )
 
 

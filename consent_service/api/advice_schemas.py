@@ -6,6 +6,7 @@ from marshmallow import Schema, fields, validate
 
 from consent_service import limits, platforms
 from consent_service.api.fields import BoundedList, flag_field, name_field
+from consent_service.api.language import language_field
 from consent_service.api.sites import SettingSchema
 from consent_service.domain.facts import FACTS
 from consent_service.domain.person import Method
@@ -40,6 +41,7 @@ class VisitorSchema(Schema):
     gpp = us_string_field("An IAB GPP string. Its US opt-outs are rules.")
     us_privacy = us_string_field("An IAB US Privacy string, such as `1YYN`. Its opt-out is a rule.")
     child = flag_field("The person is a child.")
+    language = language_field()
 
 
 class BatchSchema(Schema):
@@ -101,6 +103,10 @@ class AdviceSchema(Schema):
     policy_revision = fields.Integer(allow_none=True)
     policy_status = fields.String(metadata={"enum": list(get_args(PolicyStatus))})
     recommendations = fields.List(fields.Nested(RecommendationSchema))
+    language = fields.String(metadata={"description": "Of the reasons."})
+    policy_language = fields.String(
+        allow_none=True, metadata={"description": "Of the quotes, which are never translated."}
+    )
     platform = fields.Raw(metadata={"description": "With `format`: in that platform's own shape."})
     switches = fields.Dict(metadata={"description": "With `format`: each switch's settings."})
 

@@ -17,6 +17,8 @@ from consent_service.api.gateway import Gateway
 from consent_service.api.parsing import OrjsonProvider, WholeRequest
 from consent_service.discovery import import_modules
 from consent_service.logs import log_as_json
+from translations import LANGUAGES, period, translate
+from translations.catalogues import catalogue
 
 
 class ConsentApp(Flask):
@@ -81,6 +83,9 @@ def create_serving_app() -> Gateway:
     log_as_json()
     embed(["ready"])  # so that no request waits for either model to load
     purpose_tags("ready")
+    for language in LANGUAGES:
+        catalogue(language)
+        translate(period(1), language)  # loads its locale
     app = create_app()
     gc.freeze()  # all of that lives on, and looking through it would stall a request
     gc.set_threshold(10_000)

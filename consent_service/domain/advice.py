@@ -1,5 +1,6 @@
 """The five rules. For each setting, the first that applies decides."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from consent_service.domain.personal_limits import breach
 from consent_service.domain.settings import Decision, Quote, Recommendation, Source
 from consent_service.domain.situation import Situation
 from consent_service.domain.terms import Terms
+from translations import ENGLISH, translate
 
 
 class _Verdict(NamedTuple):
@@ -23,7 +25,8 @@ class _Verdict(NamedTuple):
 def advise(situation: Situation) -> tuple[Recommendation, ...]:
     rules = _Rules(situation)
     return tuple(
-        _recommendation(terms, rules.verdict(terms)) for terms in situation.sheet.terms.values()
+        _recommendation(terms, rules.verdict(terms), situation.language)
+        for terms in situation.sheet.terms.values()
     )
 
 
@@ -102,14 +105,19 @@ class _Rules:
         return _Verdict("deny", probability, "model", why)
 
 
-def _recommendation(terms: Terms, verdict: _Verdict) -> Recommendation:
+def _recommendation(terms: Terms, verdict: _Verdict, language: str) -> Recommendation:
+    said, quotes = (verdict.reason, *terms.summary, *terms.site_says), verdict.quotes + terms.quotes
+    if language != ENGLISH:
+        said = tuple([translate(sentence, language) for sentence in said])
+        if terms.site_says:
+            quotes = tuple(replace(q, site_says=translate(q.site_says, language)) for q in quotes)
     return Recommendation(
         terms.setting.id,
         verdict.decision,
         round(verdict.probability, 4),
         verdict.source,
         verdict.review,
-        (verdict.reason, *terms.summary, *terms.site_says),
-        verdict.quotes + terms.quotes,
+        said,
+        quotes,
         terms.values,
     )

@@ -10,6 +10,7 @@ from consent_service.domain.placement import Placement
 from policy_analysis.analysis import Statement
 from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE, plainest_first
 from policy_analysis.taxonomy import PURPOSES
+from translations import Message, _, pgettext
 
 GOOD, NOT_STATED, PARTLY_BAD, BAD = -1.0, 0.0, 0.5, 1.0
 
@@ -44,10 +45,11 @@ class FactDefinition:
     weight: float  # the share of the way from the threshold to certainty that it adds at its worst
     typical: float  # what silence costs: about the share of real policies in which it is bad
     limit: str  # a person's limit that needs it to be stated and good
-    limit_wording: str
-    topic: str
-    objection: str  # a clause that says what is bad
-    labels: Mapping[Value, str]
+    limit_wording: Message
+    topic: Message  # as an item of a list
+    objection: Message  # the reason to refuse, where this fact is the worst
+    objection_to_a_yes: Message
+    labels: Mapping[Value, Message]
     routine: Value = None  # a value that promises so little that dropping it takes nothing away
     is_declared: Callable[[Placement], bool] = lambda placement: False  # by the setting itself
 
@@ -245,10 +247,11 @@ FACTS = {
         weight=0.6,
         typical=0.1,
         limit="never_sold",
-        limit_wording="Never sell my data",
-        topic="whether it is sold",
-        objection="the data may be sold",
-        labels={True: "May be sold", False: "Not sold"},
+        limit_wording=_("Never sell my data"),
+        topic=pgettext("topic", "whether it is sold"),
+        objection=_("The policy speaks against this: the data may be sold."),
+        objection_to_a_yes=_("You said yes to this before, but here the data may be sold."),
+        labels={True: _("May be sold"), False: _("Not sold")},
         is_declared=lambda placement: placement.sale,
     ),
     "shared": FactDefinition(
@@ -256,13 +259,16 @@ FACTS = {
         weight=0.2,
         typical=0.2,
         limit="never_shared",
-        limit_wording="Never share my data with third parties",
-        topic="who gets it",
-        objection="other companies may get the data",
+        limit_wording=_("Never share my data with third parties"),
+        topic=pgettext("topic", "who gets it"),
+        objection=_("The policy speaks against this: other companies may get the data."),
+        objection_to_a_yes=_(
+            "You said yes to this before, but here other companies may get the data."
+        ),
         labels={
-            "others": "Other companies may get it for their own ends",
-            "processors": "Shared with service providers and the like",
-            "no": "Not shared",
+            "others": _("Other companies may get it for their own ends"),
+            "processors": _("Shared with service providers and the like"),
+            "no": _("Not shared"),
         },
         routine="processors",
         is_declared=lambda placement: placement.third_party,
@@ -272,10 +278,13 @@ FACTS = {
         weight=0.1,
         typical=0.1,
         limit="no_advertising",
-        limit_wording="Never use my data for advertising",
-        topic="whether it is used for advertising",
-        objection="the data may be used for advertising",
-        labels={True: "May be used for advertising", False: "Not used for advertising"},
+        limit_wording=_("Never use my data for advertising"),
+        topic=pgettext("topic", "whether it is used for advertising"),
+        objection=_("The policy speaks against this: the data may be used for advertising."),
+        objection_to_a_yes=_(
+            "You said yes to this before, but here the data may be used for advertising."
+        ),
+        labels={True: _("May be used for advertising"), False: _("Not used for advertising")},
         is_declared=lambda placement: placement.advertising,
     ),
     "ai_training": FactDefinition(
@@ -283,10 +292,13 @@ FACTS = {
         weight=0.2,
         typical=0.05,
         limit="no_ai_training",
-        limit_wording="Never train AI on my data",
-        topic="whether it trains AI",
-        objection="the data may be used to train AI",
-        labels={True: "May be used to train AI", False: "Not used to train AI"},
+        limit_wording=_("Never train AI on my data"),
+        topic=pgettext("topic", "whether it trains AI"),
+        objection=_("The policy speaks against this: the data may be used to train AI."),
+        objection_to_a_yes=_(
+            "You said yes to this before, but here the data may be used to train AI."
+        ),
+        labels={True: _("May be used to train AI"), False: _("Not used to train AI")},
         is_declared=lambda placement: "ai_training" in placement.risks,
     ),
     "retention": FactDefinition(
@@ -294,14 +306,17 @@ FACTS = {
         weight=0.25,
         typical=0.05,
         limit="limited_retention",
-        limit_wording="Keep my data for a limited time only",
-        topic="how long it is kept",
-        objection="the data may be kept for many years",
+        limit_wording=_("Keep my data for a limited time only"),
+        topic=pgettext("topic", "how long it is kept"),
+        objection=_("The policy speaks against this: the data may be kept for many years."),
+        objection_to_a_yes=_(
+            "You said yes to this before, but here the data may be kept for many years."
+        ),
         labels={
-            "not_stored": "Not stored",
-            "stated": "Kept for {period}",
-            "limited": "Kept as long as needed",
-            "indefinite": "May be kept indefinitely",
+            "not_stored": _("Not stored"),
+            "stated": _("Kept for {period}"),
+            "limited": _("Kept as long as needed"),
+            "indefinite": _("May be kept indefinitely"),
         },
         routine="limited",
     ),
@@ -310,20 +325,26 @@ FACTS = {
         weight=0.15,
         typical=0,
         limit="can_delete",
-        limit_wording="Let me delete my data",
-        topic="whether you can delete it",
-        objection="you cannot have the data deleted",
-        labels={True: "You can have it deleted", False: "You cannot have it deleted"},
+        limit_wording=_("Let me delete my data"),
+        topic=pgettext("topic", "whether you can delete it"),
+        objection=_("The policy speaks against this: you cannot have the data deleted."),
+        objection_to_a_yes=_(
+            "You said yes to this before, but here you cannot have the data deleted."
+        ),
+        labels={True: _("You can have it deleted"), False: _("You cannot have it deleted")},
     ),
     "notice": FactDefinition(
         _notice,
         weight=0.05,
         typical=0.05,
         limit="told_of_changes",
-        limit_wording="Tell me when the policy changes",
-        topic="whether you are told of changes",
-        objection="the terms can change without notice",
-        labels={True: "Changes are announced", False: "The policy can change without notice"},
+        limit_wording=_("Tell me when the policy changes"),
+        topic=pgettext("topic", "whether you are told of changes"),
+        objection=_("The policy speaks against this: the terms can change without notice."),
+        objection_to_a_yes=_(
+            "You said yes to this before, but here the terms can change without notice."
+        ),
+        labels={True: _("Changes are announced"), False: _("The policy can change without notice")},
     ),
 }
 NO_FACTS: Facts = dict.fromkeys(FACTS, Fact())

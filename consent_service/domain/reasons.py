@@ -7,76 +7,77 @@ from functools import cached_property
 
 from consent_service.domain.bearing import TRACKING_DATA
 from consent_service.domain.estimates import Estimate, Profile
-from consent_service.domain.fact_labels import listed
-from consent_service.domain.facts import FACTS
+from consent_service.domain.fact_labels import topics
+from consent_service.domain.facts import FACTS, FactDefinition
 from consent_service.domain.history import Lapse
 from consent_service.domain.personal_limits import Breach
 from consent_service.domain.sheet import Sheet
 from consent_service.domain.terms import Terms
+from translations import _
 
-NECESSARY = "The site needs this in order to work, so it cannot be turned off."
-CHILD = "Nothing optional is suggested for a child."
-GPC = "Your browser sends Global Privacy Control, which refuses advertising, sale and sharing."
+NECESSARY = _("The site needs this in order to work, so it cannot be turned off.")
+CHILD = _("Nothing optional is suggested for a child.")
+GPC = _("Your browser sends Global Privacy Control, which refuses advertising, sale and sharing.")
 OPTED_OUT = {
-    "sale": "You opted out of the sale of your data.",
-    "sharing": "You opted out of sharing your data with other companies.",
-    "targeted_advertising": "You opted out of targeted advertising.",
+    "sale": _("You opted out of the sale of your data."),
+    "sharing": _("You opted out of sharing your data with other companies."),
+    "targeted_advertising": _("You opted out of targeted advertising."),
 }
-CHOSEN = {"allow": "You allowed this yourself.", "deny": "You refused this yourself."}
-ANSWERED = {"allow": "You said yes to this before.", "deny": "You said no to this before."}
+CHOSEN = {"allow": _("You allowed this yourself."), "deny": _("You refused this yourself.")}
+ANSWERED = {"allow": _("You said yes to this before."), "deny": _("You said no to this before.")}
 LIMIT_WORDING = {fact.limit: fact.limit_wording for fact in FACTS.values()}
 
 _LAPSED = {
-    "policy": "You allowed this, but the policy has since become worse on {topics}.",
-    "correction": "You allowed this, but the site has since corrected what we said on {topics}.",
-    "limit": "You allowed this, but it fails your limit “{limit}”.",
-    "setting": "You allowed this, but the setting now covers more than it did.",
+    "policy": _("You allowed this, but the policy has since become worse on {topics}."),
+    "correction": _("You allowed this, but the site has since corrected what we said on {topics}."),
+    "limit": _("You allowed this, but it fails your limit “{limit}”."),
+    "setting": _("You allowed this, but the setting now covers more than it did."),
 }
 _BREACHED = {
-    "setting": "This setting goes against your limit “{limit}”.",
-    "unread": "Your limit “{limit}” needs a promise, and we could read none.",
-    "silent": "Your limit “{limit}” needs a promise, and that is not stated.",
-    "policy": "The policy fails your limit “{limit}”.",
+    "setting": _("This setting goes against your limit “{limit}”."),
+    "unread": _("Your limit “{limit}” needs a promise, and we could read none."),
+    "silent": _("Your limit “{limit}” needs a promise, and that is not stated."),
+    "policy": _("The policy fails your limit “{limit}”."),
 }
 # Of several risks, the first here is told.
 _UNACCEPTED_RISK = {
-    "sale": "This sells your data, which we suggest only once you have picked that yourself.",
-    "advertising": "This is advertising, which we suggest only once you have picked it yourself.",
-    "advertising:third_party": "You have not picked advertising by other companies before.",
-    "ai_training": "This trains AI, which we suggest only once you have picked that yourself.",
-    "precise_location": "We suggest precise location only once you have picked it yourself.",
-    "sensitive": "We suggest sensitive data of this kind only once you have picked it yourself.",
-    "unplaced": "We cannot tell for sure what this involves, so we treat it as sensitive.",
+    "sale": _("This sells your data, which we suggest only once you have picked that yourself."),
+    "advertising": _(
+        "This is advertising, which we suggest only once you have picked it yourself."
+    ),
+    "advertising:third_party": _("You have not picked advertising by other companies before."),
+    "ai_training": _("This trains AI, which we suggest only once you have picked that yourself."),
+    "precise_location": _("We suggest precise location only once you have picked it yourself."),
+    "sensitive": _("We suggest sensitive data of this kind only once you have picked it yourself."),
+    "unplaced": _("We cannot tell for sure what this involves, so we treat it as sensitive."),
 }
-_OBJECTION = "The policy speaks against this: {objection}."
-_OBJECTION_TO_A_YES = "You said yes to this before, but here {objection}."
-_CAUTION = "You might allow this, but you asked us to be cautious."
-_SILENCE = "You might allow this, but we know too little of how the site treats the data."
+_CAUTION = _("You might allow this, but you asked us to be cautious.")
+_SILENCE = _("You might allow this, but we know too little of how the site treats the data.")
 
 # By whether the advice is to allow.
 _SIMILAR_SETTING = {
-    True: "You said yes to a similar setting before.",
-    False: "You said no to a similar setting before.",
+    True: _("You said yes to a similar setting before."),
+    False: _("You said no to a similar setting before."),
 }
 _SIMILAR_DATA = {
-    True: "You said yes to another use of this kind of data.",
-    False: "You said no to another use of this kind of data.",
+    True: _("You said yes to another use of this kind of data."),
+    False: _("You said no to another use of this kind of data."),
 }
 _EARLIER_ANSWERS = {
-    True: "Your earlier answers point towards allowing this.",
-    False: "Your earlier answers point towards refusing this.",
+    True: _("Your earlier answers point towards allowing this."),
+    False: _("Your earlier answers point towards refusing this."),
 }
 _SURVEY = {
-    True: "Your answers about privacy point towards allowing this.",
-    False: "Your answers about privacy point towards refusing this.",
+    True: _("Your answers about privacy point towards allowing this."),
+    False: _("Your answers about privacy point towards refusing this."),
 }
 _CROWD = {
-    True: "People who choose setting by setting tend to allow ones like this.",
-    False: "People who choose setting by setting tend to refuse ones like this.",
+    True: _("People who choose setting by setting tend to allow ones like this."),
+    False: _("People who choose setting by setting tend to refuse ones like this."),
 }
-_EVERYDAY = "This is an everyday setting that uses no sensitive data."
-_ACCEPTED_RISK = "You have accepted what this involves in another setting."
-_UNSURE = "We are not sure enough that you would want this."
+_EVERYDAY = _("This is an everyday setting that uses no sensitive data.")
+_ACCEPTED_RISK = _("You have accepted what this involves in another setting.")
+_UNSURE = _("We are not sure enough that you would want this.")
 
 _NOTICEABLE = 0.03  # how far the person must have moved a probability for them to be the reason
 _TENDENCY = 0.6  # the share of people who must agree
@@ -84,8 +85,7 @@ _TENDENCY = 0.6  # the share of people who must agree
 
 def of_lapse(lapse: Lapse) -> str:
     if lapse.cause in ("policy", "correction"):
-        topics = listed([FACTS[fact].topic for fact in lapse.names])
-        return _LAPSED[lapse.cause].format(topics=topics)
+        return _LAPSED[lapse.cause].format(topics=topics(lapse.names))
     if lapse.cause == "limit":
         return _LAPSED["limit"].format(limit=_limit(lapse.names[0]))
     return _LAPSED["setting"]
@@ -98,7 +98,7 @@ def of_breach(breach: Breach) -> str:
 
 
 def of_overruled_yes(terms: Terms, unmet_risks: frozenset[str]) -> str:
-    return _of_risks(unmet_risks) if unmet_risks else _of_worst_fact(terms, _OBJECTION_TO_A_YES)
+    return _of_risks(unmet_risks) if unmet_risks else _worst_fact(terms).objection_to_a_yes
 
 
 class ModelReasons:
@@ -122,7 +122,7 @@ class ModelReasons:
         if not ruled_out and estimate.probability >= terms.threshold(caution=0):
             return _CAUTION
         if terms.has_serious_fact or (likely and terms.worst_fact):
-            return _of_worst_fact(terms, _OBJECTION)
+            return _worst_fact(terms).objection
         return _SILENCE if likely else self._of_crowd(estimate, False) or _UNSURE
 
     def _of_person(self, terms: Terms, estimate: Estimate, allow: bool) -> str | None:
@@ -168,9 +168,9 @@ def _of_risks(risks: frozenset[str]) -> str:
     return next(sentence for kind, sentence in _UNACCEPTED_RISK.items() if kind in kinds)
 
 
-def _of_worst_fact(terms: Terms, sentence: str) -> str:
+def _worst_fact(terms: Terms) -> FactDefinition:
     assert terms.worst_fact
-    return sentence.format(objection=FACTS[terms.worst_fact].objection)
+    return FACTS[terms.worst_fact]
 
 
 def _limit(name: str) -> str:

@@ -16,18 +16,10 @@ from policy_analysis.analysis import Analysis, Statement
 from policy_analysis.languages import language_of
 from policy_analysis.statements.periods import longest_duration
 from policy_analysis.units import Unit
+from translations import _, joined
 
 # A site has the most to gain by denying these, so its word can only make them worse.
 GUARDED = frozenset({"sold", "shared", "ai_training"})
-MATTERS = {
-    "sold": "selling data",
-    "shared": "sharing data",
-    "advertising": "advertising",
-    "ai_training": "training AI",
-    "retention": "how long data is kept",
-    "deletion": "deleting data",
-    "notice": "changes to the policy",
-}
 _ACTS = {
     "sold": "sell",
     "shared": "share",
@@ -41,9 +33,19 @@ _RECIPIENTS: dict[Value, tuple[str, ...]] = {"others": ("others",), "processors"
 # Every claim bears on this one. Which settings a claim is for, its correction says.
 _ANY_SUBJECT = Subject(frozenset({"advertising"}), frozenset(), ())
 
-_SAYS_NOTHING = "According to the site, this sentence says nothing about {matter}."
-_MEANS = "According to the site, this sentence means “{label}”."
-_NOT_RELIED_ON = "Our advice does not rely on that."
+_SAYS_NOTHING = {
+    "sold": _("According to the site, this sentence says nothing about selling data."),
+    "shared": _("According to the site, this sentence says nothing about sharing data."),
+    "advertising": _("According to the site, this sentence says nothing about advertising."),
+    "ai_training": _("According to the site, this sentence says nothing about training AI."),
+    "retention": _(
+        "According to the site, this sentence says nothing about how long data is kept."
+    ),
+    "deletion": _("According to the site, this sentence says nothing about deleting data."),
+    "notice": _("According to the site, this sentence says nothing about changes to the policy."),
+}
+_MEANS = _("According to the site, this sentence means “{label}”.")
+_NOT_RELIED_ON = _("Our advice does not rely on that.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ class Claim:
     def wording(self) -> str:
         name = self.correction.fact
         if self.correction.value is None:
-            return _SAYS_NOTHING.format(matter=MATTERS[name])
+            return _SAYS_NOTHING[name]
         return _MEANS.format(label=fact_label(name, self.fact(name)))
 
 
@@ -116,11 +118,11 @@ def with_claims(quotes: Sequence[Quote], shown: Mapping[Claim, bool]) -> tuple[Q
     """Each claim goes beside its sentence, which is added if it is not quoted yet."""
     found = list(quotes)
     for claim, counts in shown.items():
-        says = claim.wording if counts else f"{claim.wording} {_NOT_RELIED_ON}"
+        sentences = [claim.wording] if counts else [claim.wording, _NOT_RELIED_ON]
         places = (n for n, q in enumerate(found) for u in claim.units if u.start < q.end <= u.end)
         place = next(places, len(found))
         quote = found[place] if place < len(found) else claim.quote
-        says = " ".join(filter(None, (quote.site_says, says)))
+        says = joined(filter(None, (quote.site_says, *sentences)))
         found[place : place + 1] = [replace(quote, site_says=says)]
     return tuple(found)
 

@@ -12,6 +12,7 @@ from consent_service.domain.settings import Decision, OptOut, Setting, Use
 from consent_service.domain.sheet import Sheet
 from consent_service.domain.site import Site
 from recommender import SCENARIO
+from translations import ENGLISH
 
 
 class Situation(NamedTuple):
@@ -27,6 +28,7 @@ class Situation(NamedTuple):
     gpc: bool
     child: bool
     opt_outs: frozenset[OptOut]
+    language: str  # of the reasons
 
 
 def situation_of(
@@ -38,6 +40,7 @@ def situation_of(
     child: bool = False,
     opt_outs: frozenset[OptOut] = frozenset(),
     refusals: Iterable[Answer] = (),
+    language: str = ENGLISH,
 ) -> Situation:
     """`history` spans the person's latest sites, and `refusals` adds those that it does not show.
 
@@ -81,6 +84,7 @@ def situation_of(
         gpc,
         child,
         opt_outs,
+        language,
     )
 
 

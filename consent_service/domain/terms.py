@@ -8,7 +8,7 @@ from math import prod
 import recommender
 from consent_service.domain.bearing import TRACKING_DATA, Subject
 from consent_service.domain.corrections import Correction
-from consent_service.domain.fact_labels import fact_label, fact_labels
+from consent_service.domain.fact_labels import as_sentence, fact_label, fact_labels
 from consent_service.domain.facts import FACTS, NO_FACTS, NOT_STATED, Fact, Facts, facts_about
 from consent_service.domain.placement import Placement
 from consent_service.domain.quotes import choose_quotes, own_passages
@@ -16,6 +16,7 @@ from consent_service.domain.settings import PolicyStatus, Quote, Setting, Use, u
 from consent_service.domain.site_claims import Claim, Shown, claims_in, corrected_facts, with_claims
 from policy_analysis.analysis import Analysis, Parameter, Statement
 from policy_analysis.taxonomy import DATA
+from translations import _, joined
 
 _CAUTION_WEIGHT = 0.9
 _DATA_RISKS = ("sensitive", "precise_location", "unplaced")
@@ -33,6 +34,7 @@ class Terms:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     # By id, the site's corrections that visitors are shown, and whether the facts follow each.
     corrections: Mapping[str, bool] = field(default_factory=dict)
+    policy_language: str | None = None  # which is that of the quotes
 
     @cached_property
     def use(self) -> Use:
@@ -53,20 +55,22 @@ class Terms:
 
     @cached_property
     def summary(self) -> tuple[str, ...]:
-        """What the policy says of the setting's data, as short labels."""
-        return fact_labels(self.facts, self.policy_status)
+        """What the policy says of the setting's data, as short sentences."""
+        return tuple(map(as_sentence, fact_labels(self.facts, self.policy_status)))
 
     @cached_property
     def labels(self) -> list[tuple[str, bool]]:
-        """Each of those, and whether it counts against the setting."""
-        bad = {f"{fact_label(name, self.facts[name])}." for name in self.costly_facts}
-        return [(label.removesuffix("."), label in bad) for label in self.summary]
+        """Each of those as a label, and whether it counts against the setting."""
+        bad = {fact_label(name, self.facts[name]) for name in self.costly_facts}
+        return [(label, label in bad) for label in fact_labels(self.facts, self.policy_status)]
 
     @cached_property
     def site_says(self) -> tuple[str, ...]:
         """Each correction with its sentence, for a banner that shows no quotes."""
         return tuple(
-            f"“{quote.text}” {quote.site_says}" for quote in self.quotes if quote.site_says
+            joined([_("“{quote}”", quote=quote.text), quote.site_says])
+            for quote in self.quotes
+            if quote.site_says
         )
 
     @cached_property
@@ -192,7 +196,13 @@ class PolicyReader:
         for data_field, subject in subjects.items():
             facts[data_field], its = self._facts(subject, *claims)
             shown |= {claim: counts or shown.get(claim, False) for claim, counts in its.items()}
-        terms = Terms(setting, placement, facts, parameters=analysis.parameters)
+        terms = Terms(
+            setting,
+            placement,
+            facts,
+            parameters=analysis.parameters,
+            policy_language=analysis.language,
+        )
         passages = self._passages(*subjects.values())
         quotes = choose_quotes(terms.facts, terms.costly_facts, passages, analysis.text)
         corrections = {claim.correction.id: counts for claim, counts in shown.items()}

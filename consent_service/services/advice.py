@@ -23,9 +23,10 @@ from consent_service.services.freshness import STORE_PATIENCE_SECONDS
 from consent_service.services.inline_answers import inline_response
 from consent_service.services.models import serving_model
 from consent_service.services.sites import recent_site, sites_since
-from consent_service.services.terms import policy_status, sheet_for, terms_under
+from consent_service.services.terms import policy_language, policy_status, sheet_for, terms_under
 from consent_service.storage.database import deadline
 from consent_service.storage.subjects import Subjects
+from translations import ENGLISH
 
 # Of a person's other sites, the latest few tell the model enough. A refusal counts from any.
 _OTHER_SITES = 10
@@ -42,6 +43,7 @@ class Visitor:
     gpc: bool = False
     child: bool = False
     opt_outs: frozenset[OptOut] = frozenset()
+    language: str = ENGLISH
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Advice:
     policy_revision: int | None
     policy_status: PolicyStatus
     recommendations: Sequence[Recommendation]
+    language: str
+    policy_language: str | None
 
 
 def prepare(site: Site) -> None:
@@ -118,7 +122,12 @@ def require_settings(site: Site, settings: Collection[str], field_name: str) -> 
 
 def _advice(site: Site, situation: Situation) -> Advice:
     return Advice(
-        situation.sheet.model.version, site.revision, policy_status(site), _advise(situation)
+        situation.sheet.model.version,
+        site.revision,
+        policy_status(site),
+        _advise(situation),
+        situation.language,
+        policy_language(site),
     )
 
 
@@ -142,7 +151,15 @@ def _situation(site: Site, visitor: Visitor, held: Person) -> Situation:
         refused += refusals(each, person.choices[each.id])
     sheet_of = partial(sheet_for, serving_model(site.tenant))
     return situation_of(
-        site, person, history, sheet_of, visitor.gpc, visitor.child, visitor.opt_outs, refused
+        site,
+        person,
+        history,
+        sheet_of,
+        visitor.gpc,
+        visitor.child,
+        visitor.opt_outs,
+        refused,
+        visitor.language,
     )
 
 

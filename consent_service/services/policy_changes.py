@@ -1,11 +1,10 @@
 """What changed between two revisions, and for which of the site's settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from consent_service.domain.fact_labels import listed
-from consent_service.domain.facts import FACTS
+from consent_service.domain.fact_labels import topics
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
 from consent_service.domain.terms import PolicyReader, Terms
@@ -53,11 +52,6 @@ class Change:
             None: "The wording changed, in a language that is not analysed.",
         }
         return " ".join(parts) or otherwise[self.diff.material]
-
-
-def topics(facts: Iterable[str]) -> str:
-    named = [FACTS[fact].topic for fact in facts]
-    return listed(named) if named else ""
 
 
 def change_between(site: Site, old: Analysis, new: Analysis) -> Change:

@@ -30,6 +30,12 @@ def policy_status(site: Site) -> PolicyStatus:
     return PolicyReader(analysis, has_policy=site.policy_url is not None).status
 
 
+@lru_cache(maxsize=CACHED_SITES)
+def policy_language(site: Site) -> str | None:
+    """Of a policy that was read."""
+    return next((one.policy_language for one in terms_under(site, site.revision).values()), None)
+
+
 @lru_cache(maxsize=2 * CACHED_SITES)
 def sheet_for(model: Model, source: Site | Setting) -> Sheet:
     """Of a site under its current policy, or of a survey's scenario, which has no policy."""

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from flask import Blueprint
 
+import translations
 from consent_service.domain.settings import Quote, Setting
 from policy_analysis.analysis import Evidence
 
@@ -12,7 +13,7 @@ blueprint = Blueprint("filters", __name__)
 
 @blueprint.app_template_filter()
 def day(moment: datetime) -> str:
-    return f"{moment.day} {moment:%B %Y}"
+    return translations.day(moment)
 
 
 @blueprint.app_template_filter()

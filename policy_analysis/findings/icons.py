@@ -6,6 +6,7 @@ from policy_analysis.analysis import Evidence, Icon, Statement
 from policy_analysis.findings.parameters import MOST_QUOTES, plainest_first
 from policy_analysis.findings.segments import Passage
 from policy_analysis.statements import LIKELY
+from translations import period
 
 _CHOICES = frozenset({"opt_in", "opt_out", "settings", "consent"})
 _SURE = 0.65  # one wrong statement would colour the whole policy
@@ -25,15 +26,6 @@ def assign_icons(passages: Sequence[Passage]) -> dict[str, Icon]:
         "data_retention": _retention([one for segment in segments for one in segment]),
         "children": _children(passages),
     }
-
-
-def period_in_words(days: int) -> str:
-    """In the largest unit that fits it closely."""
-    for unit, length in (("year", 365), ("month", 365 / 12), ("day", 1)):
-        count = round(days / length)
-        if length == 1 or (days > 90 and count and abs(days - count * length) <= 0.02 * days):
-            return f"{count} {unit}{'s' * (count != 1)}"
-    raise AssertionError("any period can be given in days")
 
 
 def _advertises(statement: Statement) -> bool:
@@ -78,7 +70,7 @@ def _retention(statements: Sequence[Statement]) -> Icon:
         return Icon("yellow", "Some data is kept with no time limit", _quotes(endless))
     limited = [one for one in kept if one.period == "limited"]
     if days := max(one.days or 0 for one in kept):
-        summary = f"The longest stated period for keeping data is {period_in_words(days)}"
+        summary = f"The longest stated period for keeping data is {period(days)}"
         return Icon("green", summary, _quotes(one for one in kept if one.days == days))
     if limited:
         return Icon("green", "Data is kept as long as needed, with no figure", _quotes(limited))

@@ -8,7 +8,6 @@ from consent_service.api.access import caller, requires
 from consent_service.api.corrections import NewCorrectionSchema
 from consent_service.api.paging import page_of
 from consent_service.domain.facts import FACTS, Value
-from consent_service.domain.site_claims import MATTERS
 from consent_service.errors import InvalidError
 from consent_service.services import corrections
 from consent_service.services.site_edits import get_setting
@@ -18,6 +17,15 @@ from consent_service.web.console.forms import form_page
 from consent_service.web.console.navigation import PAGE
 
 blueprint = Blueprint("console_findings", __name__, url_prefix="/console/sites/<site>/findings")
+_MATTERS = {
+    "sold": "selling data",
+    "shared": "sharing data",
+    "advertising": "advertising",
+    "ai_training": "training AI",
+    "retention": "how long data is kept",
+    "deletion": "deleting data",
+    "notice": "changes to the policy",
+}
 
 
 @blueprint.get("")
@@ -32,7 +40,7 @@ def index(site: str) -> str:
         is_read=policy_status(found) == "ok",
         page=page_of("settings", optional, query, lambda terms: terms.setting.id),
         recorded=corrections.list_corrections(found)[::-1],
-        matters=MATTERS,
+        matters=_MATTERS,
     )
 
 
@@ -71,7 +79,7 @@ def setting(site: str) -> ResponseReturnValue:
         findings=findings,
         misread=misread,
         meanings=meanings,
-        matters=MATTERS,
+        matters=_MATTERS,
     )
 
 
@@ -84,7 +92,7 @@ def withdraw(site: str) -> Response:
 
 def _meanings(fact: str) -> dict[str, tuple[Value, str]]:
     """By its name in the form, each value that a sentence can be said to give, with a label."""
-    labels = {None: f"Nothing about {MATTERS[fact]}", **FACTS[fact].labels}
+    labels = {None: f"Nothing about {_MATTERS[fact]}", **FACTS[fact].labels}
     return {
         str(value).lower(): (value, label.format(period="the period that it states"))
         for value, label in labels.items()

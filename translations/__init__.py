@@ -1,0 +1,22 @@
+"""Every word that a visitor sees, in their language. A language is one gettext file here."""
+
+from translations.catalogues import ENGLISH, LANGUAGES, best_language, language_name
+from translations.formats import day, listed, percent, period
+from translations.messages import Message, _, joined, ngettext, pgettext, translate
+
+__all__ = [
+    "ENGLISH",
+    "LANGUAGES",
+    "Message",
+    "_",
+    "best_language",
+    "day",
+    "joined",
+    "language_name",
+    "listed",
+    "ngettext",
+    "percent",
+    "period",
+    "pgettext",
+    "translate",
+]

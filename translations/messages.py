@@ -1,0 +1,84 @@
+"""Text that is written in English, and translated once the reader's language is known."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import TypeVar
+
+from translations.catalogues import ENGLISH, catalogue, locale_of
+
+T = TypeVar("T")
+
+
+class Message(str):
+    """A string in English, so logs, the console and caches need no language.
+
+    `+`, `join` and f-strings give plain English. Use `format`, `joined` or `listed`.
+    """
+
+    _render: Callable[[str], str]
+    _rendered: dict[str, str]
+
+    @classmethod
+    def of(cls, render: Callable[[str], str]) -> "Message":
+        """`render` takes a language."""
+        message = cls(render(ENGLISH))
+        message._render, message._rendered = render, {}
+        return message
+
+    def format(self, **values: object) -> "Message":  # type: ignore[override]
+        """Fills the named placeholders. A value that is a message is translated with it."""
+        return Message.of(partial(_filled, self._render, values))
+
+    def in_language(self, language: str) -> str:
+        if language not in self._rendered:
+            self._rendered[language] = self._render(language)
+        return self._rendered[language]
+
+
+def translate(text: T, language: str) -> T | str:
+    """Anything but a message, such as a quote or a site's own wording, stays as it is."""
+    return text.in_language(language) if isinstance(text, Message) else text
+
+
+def _(text: str, **values: object) -> Message:
+    message = Message.of(partial(_looked_up, None, text))
+    return message.format(**values) if values else message
+
+
+def pgettext(context: str, text: str, **values: object) -> Message:
+    """For English words that have another meaning elsewhere."""
+    message = Message.of(partial(_looked_up, context, text))
+    return message.format(**values) if values else message
+
+
+def ngettext(singular: str, plural: str, count: int, **values: object) -> Message:
+    """Either form may use `{count}`."""
+    return Message.of(partial(_counted, singular, plural, count, values))
+
+
+def joined(parts: Iterable[str], separator: str = " ") -> Message:
+    """Whole sentences, or labels, one after another."""
+    return Message.of(partial(_joined, tuple(parts), separator))
+
+
+def _looked_up(context: str | None, text: str, language: str) -> str:
+    found = catalogue(language)
+    return found.pgettext(context, text) if context else found.gettext(text)
+
+
+def _filled(render: Callable[[str], str], values: Mapping[str, object], language: str) -> str:
+    return render(language).format_map({k: translate(v, language) for k, v in values.items()})
+
+
+def _counted(
+    singular: str, plural: str, count: int, values: Mapping[str, object], language: str
+) -> str:
+    from babel.numbers import format_decimal
+
+    number = format_decimal(count, locale=locale_of(language))
+    form = catalogue(language).ngettext(singular, plural, count)
+    return _filled(lambda language: form, {**values, "count": number}, language)
+
+
+def _joined(parts: tuple[str, ...], separator: str, language: str) -> str:
+    return separator.join(translate(part, language) for part in parts)
