@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from consent_service.domain.facts import Value
-
 
 @dataclass(frozen=True)
 class Correction:
@@ -12,7 +10,7 @@ class Correction:
     sentence: str
     introduction: str  # of a list item or table row, whose meaning hangs on it; else empty
     fact: str
-    value: Value  # None: the sentence says nothing about the fact
+    value: bool | str | None  # None: the sentence says nothing about the fact
     setting: str | None  # None: for every setting
     key: str  # the id of the key that made it
     created_at: datetime

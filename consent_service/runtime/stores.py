@@ -12,6 +12,7 @@ from consent_service.config import config
 from consent_service.errors import ConflictError
 from consent_service.runtime.programs import store_programs
 from consent_service.runtime.supervisor import Supervisor
+from consent_service.storage.database import expect_early_exit
 from consent_service.storage.migrations import migrate, stored_format
 
 
@@ -29,6 +30,7 @@ def exclusive_home() -> Iterator[Supervisor]:
 @contextmanager
 def connected() -> Iterator[None]:
     """MongoDB for one command: the outside one, that of `consent up`, or one started meanwhile."""
+    expect_early_exit()
     while not (config().outside_mongo_url or _up_is_serving()):
         try:
             borrowed = _lock("stores").acquire(timeout=0.2)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, ClassVar
 from urllib.parse import unquote
 
-import pymongo
+import pymongo.common
 from pymongo import IndexModel, MongoClient, WriteConcern
 from pymongo.collection import Collection
 from pymongo.database import Database
@@ -20,6 +20,11 @@ from consent_service.errors import InvalidError
 FORMAT = 1
 Record = dict[str, Any]
 StoreError = PyMongoError
+_client_options: dict[str, Any] = {
+    "tz_aware": True,
+    "serverSelectionTimeoutMS": 2000,
+    "socketTimeoutMS": 120_000,
+}
 
 
 def database() -> Database[Record]:
@@ -33,6 +38,15 @@ def collection(name: str) -> Collection[Record]:
 def deadline(seconds: float) -> AbstractContextManager[None]:
     """Store calls inside raise StoreError once the time is up."""
     return pymongo.timeout(seconds)
+
+
+def expect_early_exit() -> None:
+    """For a command, before it connects: at exit, pymongo waits for its monitoring threads.
+
+    By default they wait for the server, or sleep, half a second at a time.
+    """
+    _client_options["serverMonitoringMode"] = "poll"
+    pymongo.common.MIN_HEARTBEAT_INTERVAL = 0.01
 
 
 def field_name(text: str) -> str:
@@ -78,9 +92,7 @@ def tenant_of(record: Record) -> str:
 @cache
 def _client(pid: int, url: str) -> MongoClient[Record]:
     try:
-        return MongoClient(
-            url, tz_aware=True, serverSelectionTimeoutMS=2000, socketTimeoutMS=120_000
-        )
+        return MongoClient(url, **_client_options)
     except (ConfigurationError, ValueError) as error:
         raise InvalidError(str(error), "CONSENT_MONGO_URL") from error
 
