@@ -10,18 +10,17 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.extraction import manifest
-from consent_service.domain.placement import place
 from consent_service.domain.settings import Setting
-from consent_service.domain.terms import PolicyReader
+from consent_service.domain.site import Site
 from consent_service.services.analyzer import analyzer
+from consent_service.services.policy_changes import change_between
 from policy_analysis.analysis import Analysis
-from policy_analysis.diff import compare
 from policy_analysis.document import Document
 from policy_analysis.extract import extract
 from tests.support.shop import SHOP
 
 ADDED = " We also sell your fingerprints and medical records to insurers for their marketing."
-SETTINGS = [Setting(**one) for one in SHOP["settings"]]
+SITE = Site("", "", "", "", tuple(Setting(**one) for one in SHOP["settings"]))
 
 
 def with_sentence(document: Document, chance: random.Random) -> Document:
@@ -50,10 +49,7 @@ def with_later_years(document: Document, chance: random.Random) -> Document:
 
 def is_material(old: Analysis, new: Analysis) -> bool:
     """As the service decides it: a practice moved, or a fact of one of the settings did."""
-    placed = [(setting, place(setting)) for setting in SETTINGS]
-    before, after = ([PolicyReader(one).terms(*pair) for pair in placed] for one in (old, new))
-    moved = any(a.worse_than(b) or b.worse_than(a) for a, b in zip(before, after, strict=True))
-    return moved or bool(compare(old, new).material)
+    return bool(change_between(SITE, old, new).diff.material)
 
 
 def main() -> None:

@@ -76,10 +76,12 @@ class FactsSchema(Schema):
     """What follows if the setting is on. Null where the policy does not say."""
 
     sold = fields.Boolean(allow_none=True)
-    shared = fields.String(allow_none=True, metadata={"enum": list(FACTS["shared"].labels)})
+    shared = fields.String(allow_none=True, metadata={"enum": [*FACTS["shared"].labels, None]})
     advertising = fields.Boolean(allow_none=True)
     ai_training = fields.Boolean(allow_none=True)
-    retention = fields.String(allow_none=True, metadata={"enum": list(FACTS["retention"].labels)})
+    retention = fields.String(
+        allow_none=True, metadata={"enum": [*FACTS["retention"].labels, None]}
+    )
     retention_days = fields.Integer(allow_none=True)
     deletion = fields.Boolean(allow_none=True)
     notice = fields.Boolean(allow_none=True)

@@ -14,6 +14,7 @@ from consent_service.services import policies
 from consent_service.services.terms import terms_under
 from policy_analysis.analysis import Analysis
 from policy_analysis.diff import Diff, compare
+from policy_analysis.diff.cosmetic import is_cosmetic
 
 _ANY_DATA = Setting("data", "Provide the service", "functional", ("personal information",))
 _ANY_SITE = Site("", "", "", "", (_ANY_DATA,))
@@ -37,6 +38,11 @@ class Change:
     overall: SettingChange  # for people's data in general, whatever settings the site has
 
     @property
+    def is_cosmetic(self) -> bool:
+        """Only dates, section numbers and typos differ."""
+        return all(is_cosmetic(edit, self.old.text, self.new.text) for edit in self.diff.edits)
+
+    @property
     def summary(self) -> str:
         if not self.diff.changed:
             return "The text is the same."
@@ -56,8 +62,9 @@ class Change:
 
 def change_between(site: Site, old: Analysis, new: Analysis) -> Change:
     diff = compare(old, new)
-    if not (diff.changed and old.status == new.status == "ok"):
-        return Change(old, new, diff, [], SettingChange("", [], []))
+    unmoved = Change(old, new, diff, [], SettingChange("", [], []))
+    if unmoved.is_cosmetic or not old.status == new.status == "ok":
+        return unmoved
     settings = [one for one in _moved(site, old, new) if one.worse or one.better]
     overall = _overall(diff, old, new)
     material = bool(settings or overall.worse or overall.better) or diff.material

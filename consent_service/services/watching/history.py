@@ -14,6 +14,7 @@ from consent_service.domain.watch import FLAPPING_INTERVALS, Event, Revision, Si
 from consent_service.services import questions, webhooks
 from consent_service.services.policies import check_interval
 from consent_service.services.policy_changes import change_between, terms_of
+from consent_service.services.watching.baselines import baselines_after
 from consent_service.services.watching.readings import Readings
 from consent_service.storage.revisions import Analyses, Revisions, Snapshot, Snapshots
 from consent_service.storage.sites import Sites
@@ -110,7 +111,20 @@ class History:
             "settings": [asdict(setting) for setting in change.settings],
         }
         event = Event("policy.changed", f"{self.site.id}/{number}/{seen.snapshot}", data)
-        return self._following_if_readable(watch.revised(revision).telling(event), number, analysis)
+        watch = self._following_if_readable(
+            watch.revised(revision).telling(event), number, analysis
+        )
+        return self._lapsing_nothing(watch, revision, change.old) if change.is_cosmetic else watch
+
+    def _lapsing_nothing(self, watch: Watch, latest: Revision, previous: Analysis) -> Watch:
+        """A typo can tip the network's reading of a sentence near it, which asks nobody again."""
+
+        def as_before(snapshot: str) -> Analysis:
+            return previous if snapshot == latest.snapshot else self.readings.analysis(snapshot)
+
+        revisions = [latest, *Revisions(self.site.tenant).newest(self.site.id)]
+        baselines = baselines_after(self.site, watch, revisions, as_before, self.readings.analysis)
+        return replace(watch, baselines=baselines)
 
     def _following_if_readable(self, watch: Watch, number: int, analysis: Analysis) -> Watch:
         """An unread text has no facts, and losing the bad ones would widen advice."""

@@ -63,7 +63,7 @@ def test_ask_fails_each_question_of_an_unusable_policy(folder, name, status):
 
 def test_read_writes_a_page_in_any_language(folder, tmp_path):
     assert run(read, folder / "es.txt", "-o", tmp_path / "page.html").exit_code == 0
-    assert '<article lang="fr">' in (tmp_path / "page.html").read_text("utf-8")
+    assert '<article lang="es">' in (tmp_path / "page.html").read_text("utf-8")
     assert "At a glance" in run(read, folder / "sells.md").stdout
 
 

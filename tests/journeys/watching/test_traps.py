@@ -147,6 +147,25 @@ def test_a_sale_that_only_a_new_reading_finds_reopens_no_allow(watched, check_he
     eventually(lambda: statistics()["review"])
 
 
+def test_a_mended_typo_reopens_no_allow_although_the_reading_moves(watched):
+    def statistics():
+        return watched.api.advice(subject="ann")["statistics"]
+
+    misspelt = KIND_POLICY + "\nWe keep statistics about your visits for 20 yaers."
+    watched.change(misspelt)
+    eventually(lambda: watched.get()["revision"] == 2)
+    watched.api.ok(
+        "POST",
+        "/v1/sites/shop/decisions",
+        {"subject": "ann", "choices": {"statistics": "allow"}, "policy_revision": 2},
+    )
+    assert statistics()["facts"]["retention_days"] != 7300
+    watched.change(misspelt.replace("yaers", "years"))
+    eventually(lambda: statistics()["facts"]["retention_days"] == 7300)
+    assert not statistics()["review"]
+    assert watched.events()[-1]["data"]["material"] is False
+
+
 def test_a_new_selector_is_no_change(watched):
     watched.register(policy_selector="main p")
     eventually(lambda: not watched.get()["text"].startswith("Privacy Policy"))
