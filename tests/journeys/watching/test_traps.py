@@ -153,12 +153,11 @@ def test_a_mended_typo_reopens_no_allow_although_the_reading_moves(watched):
 
     misspelt = KIND_POLICY + "\nWe keep statistics about your visits for 20 yaers."
     watched.change(misspelt)
-    eventually(lambda: watched.get()["revision"] == 2)
-    watched.api.ok(
-        "POST",
-        "/v1/sites/shop/decisions",
-        {"subject": "ann", "choices": {"statistics": "allow"}, "policy_revision": 2},
+    eventually(
+        lambda: watched.api.ok("GET", "/v1/sites/shop/recommendations")["policy_revision"] == 2
     )
+    allow = {"subject": "ann", "choices": {"statistics": "allow"}}
+    watched.api.ok("POST", "/v1/sites/shop/decisions", allow)
     assert statistics()["facts"]["retention_days"] != 7300
     watched.change(misspelt.replace("yaers", "years"))
     eventually(lambda: statistics()["facts"]["retention_days"] == 7300)
