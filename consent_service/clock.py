@@ -4,5 +4,8 @@ from datetime import UTC, datetime
 
 
 def now() -> datetime:
-    moment = datetime.now(UTC)
+    return stored_time(datetime.now(UTC))
+
+
+def stored_time(moment: datetime) -> datetime:
     return moment.replace(microsecond=moment.microsecond // 1000 * 1000)

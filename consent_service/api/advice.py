@@ -1,5 +1,6 @@
 """Advice, the questions that sharpen it, and the choices that people then make."""
 
+from dataclasses import astuple
 from hashlib import blake2b
 from typing import Any
 
@@ -13,11 +14,12 @@ from consent_service.api.access import caller, requires
 from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.language import request_language
 from consent_service.api.parsing import Blueprint, json_body
+from consent_service.clock import now, stored_time
 from consent_service.domain.questions import NextQuestions
 from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
 from consent_service.services import advice
-from consent_service.services.decisions import record_decisions
+from consent_service.services.decisions import Occasion, record_decisions
 from consent_service.services.sites import get_site, recent_site
 
 blueprint = Blueprint("Advice", __name__, description="What a person would choose, and why.")
@@ -108,14 +110,32 @@ def next_questions(body: dict[str, Any], site: str) -> NextQuestions:
 @requires("people", token=True)
 @blueprint.arguments(schemas.DecisionsSchema)
 @blueprint.response(200, schemas.StoredSchema)
-def save_decisions(body: dict[str, Any], site: str) -> dict[str, int]:
+def save_decisions(body: dict[str, Any], site: str) -> dict[str, Any]:
     """Record what a person chose
 
-    The reply comes once the choices are in the database's journal.
+    The reply comes once the choices are in the database's journal. No refusal is turned down for
+    its `policy_revision`.
     """
-    found, advice_shown = get_site(caller().tenant, site), body.pop("advice_shown")
-    visitor, method = _visitor(found, body), body.get("method")
-    return {"stored": record_decisions(found, visitor, advice_shown, first_attempt_at(), method)}
+    found = get_site(caller().tenant, site)
+    stored, left_out = astuple(record_decisions(found, _visitor(found, body), _occasion(body)))
+    return {"stored": stored} | ({"left_out": left_out} if left_out else {})
+
+
+def _occasion(body: dict[str, Any]) -> Occasion:
+    received_at = first_attempt_at() or now()
+    clock_error = received_at - (body.get("sent_at") or received_at)
+    at, shown_at = (
+        body.get(name) and stored_time(min(body[name] + clock_error, received_at))
+        for name in ("at", "shown_at")
+    )
+    return Occasion(
+        body.get("method"),
+        body.get("surface"),
+        body["advice_shown"],
+        body.get("policy_revision", "in_force"),
+        at or first_attempt_at(),
+        shown_at,
+    )
 
 
 def _visitor(site: Site, body: dict[str, Any]) -> advice.Visitor:

@@ -5,12 +5,13 @@ from typing import get_args
 from marshmallow import Schema, fields, validate
 
 from consent_service import limits, platforms
-from consent_service.api.fields import BoundedList, flag_field, name_field
+from consent_service.api.fields import BoundedList, flag_field, name_field, time_field
 from consent_service.api.language import language_field
 from consent_service.api.sites import SettingSchema
 from consent_service.domain.facts import FACTS
 from consent_service.domain.person import Method
 from consent_service.domain.settings import Decision, PolicyStatus, Source
+from consent_service.services.decisions import WhyLeftOut
 
 
 def choices_field(description: str) -> fields.Dict:
@@ -132,7 +133,7 @@ class QuestionsSchema(Schema):
 
 class DecisionsSchema(Schema):
     subject = name_field("Your pseudonym for the person. A token supplies its own.")
-    choices = choices_field("What the person chose, by setting.")
+    choices = choices_field("What the person chose, by setting. `reject_all` needs none.")
     tc_string = tc_string_field()
     advice_shown = flag_field("They saw our advice, so agreeing with it teaches us less.")
     method = fields.String(
@@ -140,6 +141,18 @@ class DecisionsSchema(Schema):
         validate=validate.OneOf(get_args(Method)),
         metadata={"description": "The button that they pressed. If left out, it is inferred."},
     )
+    surface = name_field("Where they chose, such as `banner`.", allow_none=True)
+    policy_revision = fields.Integer(
+        strict=True,
+        allow_none=True,
+        metadata={
+            "description": "That of the advice they saw, to which an allow is tied. If left out, "
+            "the one that was in force."
+        },
+    )
+    at = time_field("When they chose, if the request may be late.", allow_none=True)
+    shown_at = time_field("When the banner or form was shown to them.", allow_none=True)
+    sent_at = time_field("Now, by the clock that gave those two, to correct it.", allow_none=True)
     gpc = flag_field("That advice was given under Global Privacy Control.")
     gpp = us_string_field("That advice was given under this GPP string.")
     us_privacy = us_string_field("That advice was given under this US Privacy string.")
@@ -148,3 +161,8 @@ class DecisionsSchema(Schema):
 
 class StoredSchema(Schema):
     stored = fields.Integer(metadata={"description": "Choices on necessary settings are not."})
+    left_out = fields.Dict(
+        fields.String(),
+        fields.String(metadata={"enum": list(get_args(WhyLeftOut))}),
+        metadata={"description": "If any choice was not stored: why, by setting."},
+    )

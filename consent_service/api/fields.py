@@ -1,6 +1,7 @@
 """Fields that several schemas share."""
 
 import re
+from datetime import UTC, datetime
 from typing import Any
 
 from marshmallow import fields, validate
@@ -9,6 +10,7 @@ from werkzeug.routing import PathConverter
 from consent_service import limits
 
 _NAME = re.compile(rf"^[^\x00-\x1f\x7f]{{1,{limits.NAME_CHARACTERS}}}$(?!\n)")
+_NOT_A_TIME = "Must be a time with its zone, such as 2026-05-31T14:00:00Z."
 valid_name = validate.Regexp(
     _NAME,
     error=f"Must be 1 to {limits.NAME_CHARACTERS} characters, on one line.",
@@ -28,6 +30,21 @@ def is_name(text: str) -> bool:
 
 def name_field(description: str, **options: Any) -> fields.String:
     return fields.String(validate=valid_name, metadata={"description": description}, **options)
+
+
+def time_field(description: str, **options: Any) -> fields.AwareDateTime:
+    # Wide enough for any clock that is merely wrong, and narrow enough to add and subtract.
+    plausible = validate.Range(
+        datetime(1969, 1, 1, tzinfo=UTC),
+        datetime(3000, 1, 1, tzinfo=UTC),
+        error="Must lie between the years 1969 and 3000.",
+    )
+    return fields.AwareDateTime(
+        validate=plausible,
+        error_messages=dict.fromkeys(("invalid", "invalid_awareness"), _NOT_A_TIME),
+        metadata={"description": description},
+        **options,
+    )
 
 
 def flag_field(description: str) -> fields.Boolean:

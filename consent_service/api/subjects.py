@@ -53,6 +53,7 @@ class ChoiceSchema(Schema):
     method = fields.String(
         allow_none=True, metadata={"description": "The button pressed, as given or inferred."}
     )
+    surface = fields.String(allow_none=True, metadata={"description": "Where it was made."})
 
 
 class StatedPreferenceSchema(Schema):

@@ -22,8 +22,9 @@ class Choice:
     decision: Decision
     independent: bool = True  # False when the person only accepted the advice shown
     advice_shown: bool = False
-    revision: int | None = None  # of the policy in force
+    revision: int | None = None  # of the policy that the person saw
     method: Method | None = None  # None where it was not recorded: see `methods.with_methods`
+    surface: str | None = None  # where it was made, in the caller's words
 
     @property
     def deliberate(self) -> bool:
@@ -33,7 +34,13 @@ class Choice:
     def made_by(self, method: Method) -> "Choice":
         # Not `dataclasses.replace`, which is several times slower: imports make millions.
         return Choice(
-            self.at, self.decision, self.independent, self.advice_shown, self.revision, method
+            self.at,
+            self.decision,
+            self.independent,
+            self.advice_shown,
+            self.revision,
+            method,
+            self.surface,
         )
 
 

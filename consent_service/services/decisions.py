@@ -1,7 +1,9 @@
 """Recording what a person chose."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal
 
 from consent_service.clock import now
 from consent_service.domain.history import count_optional
@@ -14,49 +16,128 @@ from consent_service.services import overrules
 from consent_service.services.advice import Visitor, advice_for, held_person, require_settings
 from consent_service.services.policies import list_revisions
 from consent_service.services.terms import terms_under
+from consent_service.storage.erasures import Erasures
+from consent_service.storage.revisions import Revisions
 from consent_service.storage.subjects import Subjects
 
+WhyLeftOut = Literal["later_choice", "erased", "unknown_revision", "setting_changed"]
 
-def record_decisions(
-    site: Site,
-    visitor: Visitor,
-    advice_shown: bool = False,
-    at: datetime | None = None,
-    method: Method | None = None,
-) -> int:
-    """How many choices were stored: none of a child's, and none on a necessary setting.
 
-    A repeated request gives the time `at` which it first came, so that it undoes neither a later
-    choice nor an erasure. Without a `method`, it is inferred.
-    """
-    subject, choices = visitor.subject, visitor.choices
+@dataclass(frozen=True)
+class Occasion:
+    """How and when a person chose, and what they had before them."""
+
+    method: Method | None = None  # inferred if not given
+    surface: str | None = None
+    advice_shown: bool = False
+    revision: int | Literal["in_force"] | None = "in_force"  # None: they saw no policy
+    at: datetime | None = None  # if earlier than now: the request is late, or a repeat
+    shown_at: datetime | None = None  # when the form that they answered was shown
+
+
+@dataclass(frozen=True)
+class Recorded:
+    stored: int = 0
+    left_out: Mapping[str, WhyLeftOut] = field(default_factory=dict)  # by setting
+
+
+def record_decisions(site: Site, visitor: Visitor, occasion: Occasion | None = None) -> Recorded:
+    """Nothing is stored of a child, nor on a necessary setting."""
+    subject, occasion = visitor.subject, occasion or Occasion()
     if subject is None:
         raise InvalidError("is required", "subject")
-    if not choices:
-        raise InvalidError("must name at least one setting", "choices")
-    require_settings(site, choices, "choices")
-    terms = terms_under(site, site.revision)
-    optional = {s: decision for s, decision in choices.items() if not terms[s].placement.necessary}
-    if visitor.child or not optional:
-        return 0
-    at, revision = (now(), site.revision) if at is None else (at, _revision_at(site, at))
-    advice_shown = advice_shown or method == "suggestions"
-    person = held_person(site.tenant, subject) if advice_shown else Person()
+    choices = _optional_choices(site, visitor.choices, occasion)
+    if visitor.child or not choices:
+        return Recorded()
+    at = min(occasion.at, now()) if occasion.at else now()
+    advice_shown = occasion.advice_shown or occasion.method == "suggestions"
+    needs_record = advice_shown or occasion.at or occasion.shown_at
+    person = held_person(site.tenant, subject) if needs_record else Person()
+    earlier = site.standing(person.choices.get(site.id, {}))
+    revision, is_known = _revision_seen(site, occasion)
+    left_out = _outdated(site, subject, choices, earlier, at, occasion)
+    if not is_known:
+        if "deny" not in choices.values():
+            raise InvalidError("the site's policy has no such revision", "policy_revision")
+        left_out |= {s: "unknown_revision" for s in choices if choices[s] == "allow"}
+
+    offered = count_optional(terms_under(site, site.revision))
     shown = advice_for(site, person, visitor.gpc, visitor.opt_outs) if advice_shown else ()
-    earlier = with_methods(site.standing(person.choices.get(site.id, {})), count_optional(terms))
-    accepted = _merely_accepted(optional, shown, earlier)
-    if method == "reject_all":  # a refusal of its own, even where we advised the same
+    accepted = _merely_accepted(choices, shown, with_methods(earlier, offered))
+    if occasion.method == "reject_all":  # a refusal of its own, even where we advised the same
         accepted = set()
+    elif occasion.method == "suggestions" and revision != site.revision:
+        # The advice that they followed was another revision's, and need not be today's.
+        accepted |= choices.keys() - earlier.keys()
     made = {
-        setting: Choice(at, decision, setting not in accepted, advice_shown, revision)
-        for setting, decision in optional.items()
+        s: Choice(at, decision, s not in accepted, advice_shown, revision, None, occasion.surface)
+        for s, decision in choices.items()
     }
-    method = method or inferred_method(made.values(), count_optional(terms))
-    made = {setting: choice.made_by(method) for setting, choice in made.items()}
-    keep_inherited_refusals(site, [subject])
-    Subjects(site.tenant).merge([Person(subject, {site.id: made})], at)
-    overrules.count_choices(site, shown, optional)
-    return len(made)
+    method = occasion.method or inferred_method(made.values(), offered)
+    made = {s: choice.made_by(method) for s, choice in made.items() if s not in left_out}
+    if made:
+        keep_inherited_refusals(site, [subject])
+        Subjects(site.tenant).merge([Person(subject, {site.id: made})], at)
+        if revision == site.revision:
+            overrules.count_choices(site, shown, {s: choices[s] for s in made})
+    return Recorded(len(made), left_out)
+
+
+def _optional_choices(
+    site: Site, given: Mapping[str, Decision], occasion: Occasion
+) -> dict[str, Decision]:
+    terms = terms_under(site, site.revision)
+    if not given and occasion.method != "reject_all":
+        raise InvalidError("must name at least one setting", "choices")
+    # A banner that was left open, or a refusal that waited, names ids that have since gone.
+    dropped = {former.setting.id for former in site.former} - terms.keys()
+    require_settings(site, [setting for setting in given if setting not in dropped], "choices")
+    return {
+        setting: decision
+        for setting, decision in (given or dict.fromkeys(terms, "deny")).items()
+        if setting in dropped or not terms[setting].placement.necessary
+    }
+
+
+def _revision_seen(site: Site, occasion: Occasion) -> tuple[int | None, bool]:
+    """And whether the site has it. If not, it is the one that was in force."""
+    named = occasion.revision
+    if named != "in_force" and (
+        named is None or named == site.revision or Revisions(site.tenant).get(site.id, named)
+    ):
+        return named, True
+    seen_at = occasion.shown_at or occasion.at
+    return _revision_at(site, seen_at) if seen_at else site.revision, named == "in_force"
+
+
+def _outdated(
+    site: Site,
+    subject: str,
+    choices: Mapping[str, Decision],
+    earlier: Mapping[str, Choice],
+    at: datetime,
+    occasion: Occasion,
+) -> dict[str, WhyLeftOut]:
+    """The choices that something later has overtaken. A refusal yields only to the person."""
+    seen_at = min(occasion.shown_at or at, at)
+    if occasion.at or occasion.shown_at:
+        erased_at = Erasures(site.tenant).times([subject]).get(subject)
+        if erased_at and erased_at >= seen_at:
+            return dict.fromkeys(choices, "erased")
+    terms, as_seen = terms_under(site, site.revision), site.as_corrected_at(seen_at)
+    seen = terms if as_seen is site else terms_under(as_seen, site.revision)
+    found: dict[str, WhyLeftOut] = {}
+    for setting, decision in choices.items():
+        held, is_allow = earlier.get(setting), decision == "allow"
+        if held and held.at > (seen_at if is_allow and held.decision == "deny" else at):
+            found[setting] = "later_choice"
+        elif is_allow and (
+            setting not in terms
+            or site.widened_at.get(setting, seen_at) > seen_at
+            or (seen is not terms and terms[setting].worse_than(seen[setting]))
+        ):
+            found[setting] = "setting_changed"
+    return found
 
 
 def keep_inherited_refusals(site: Site, subjects: Iterable[str]) -> None:

@@ -12,7 +12,7 @@ from consent_service.domain.settings import Quote, Recommendation
 from consent_service.domain.site import Site
 from consent_service.domain.terms import Terms
 from consent_service.services.advice import Visitor, advice_for, held_person, history_of
-from consent_service.services.decisions import record_decisions
+from consent_service.services.decisions import Occasion, record_decisions
 from consent_service.services.policies import get_revision
 from consent_service.services.terms import terms_under
 from policy_analysis.analysis import Evidence
@@ -78,7 +78,8 @@ def save_reviewed(site: Site, visitor: Visitor, seen_stamp: str, method: Method)
         known = terms_under(site, site.revision)
         choices = {s: "deny" for s, chosen in choices.items() if chosen == "deny" and s in known}
     if choices:
-        record_decisions(site, replace(visitor, choices=choices), advice_shown=True, method=method)
+        occasion = Occasion(method, "preference_centre", advice_shown=True)
+        record_decisions(site, replace(visitor, choices=choices), occasion)
     return choices == visitor.choices
 
 

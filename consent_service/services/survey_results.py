@@ -84,6 +84,7 @@ def export_decisions(site: Site) -> Iterator[str]:
                         digests.get(made.revision),
                         made.independent,
                         made.method,
+                        made.surface,
                     ),
                 ]
 

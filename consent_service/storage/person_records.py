@@ -38,6 +38,8 @@ def person_record(person: Person, received_at: datetime) -> Record:
                 "revision": choice.revision,
                 "method": choice.method,
             }
+            if choice.surface:
+                made[_field_name(setting)]["surface"] = choice.surface
             if choice.zoneless:
                 made[_field_name(setting)]["zoneless"] = True
     for survey, response in person.responses.items():

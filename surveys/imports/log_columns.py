@@ -52,6 +52,7 @@ _FIELDS = {
     "site": ("site", "site id"),
     "advice_shown": ("advice shown",),
     "method": ("method", "consent method"),
+    "surface": ("surface", "consent surface", "ui source", "collection point"),
     "child": ("child", "is child"),
 }
 # Beside the decision's column, these say whether it still holds.

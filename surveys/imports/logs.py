@@ -8,7 +8,7 @@ from surveys.imports.cells import Meanings, check_age, read_exported_subject, re
 from surveys.imports.endings import Endings
 from surveys.imports.log_columns import LogColumns, Settings, count_known, log_columns
 from surveys.imports.log_times import AmbiguousDatesError, Times
-from surveys.imports.own_log import Extra, extras_reader, is_own_log, parse_method
+from surveys.imports.own_log import Extra, extras_reader, is_own_log, parse_method, parse_surface
 from surveys.imports.report import Options, Report
 from surveys.tables import Source, Table, TableError, open_table
 from surveys.tables.errors import quoted
@@ -17,7 +17,7 @@ from surveys.tables.verdicts import Verdict, allows, parse_decision, parse_verdi
 
 # The subject, the time (None in a log without times), the setting, allowed (None where an allow
 # has expired), advice was shown. A row of our own export goes on with `own_log.EXTRA_COLUMNS`,
-# and one of another log that has a method with that alone.
+# and one of another log that has a surface or a method with those two alone.
 DecisionRow = tuple[str, float | None, str, bool | None, bool, *tuple[Extra, ...]]
 Decisions = Sequence[tuple[str, bool | None]]
 # When a TC string was last updated, and what it decides. Raises ValueError.
@@ -65,7 +65,7 @@ def read_log(
             if (index := columns.fields.get(name)) is not None
         ]
         is_own = is_own_log(header)
-        extras_of = extras_reader(header) if is_own else _method_reader(header, columns)
+        extras_of = extras_reader(header) if is_own else _surface_and_method(header, columns)
         subject_of = read_exported_subject if is_own else read_subject
         for number, cells in table.rows(report.reject):
             times.zoneless = False
@@ -92,13 +92,17 @@ def read_log(
                     yield name, when, setting, allowed, advised, *extras
 
 
-def _method_reader(
+def _surface_and_method(
     header: Sequence[str], columns: LogColumns
 ) -> Callable[[list[str]], tuple[Extra, ...]] | None:
-    if (place := columns.fields.get("method")) is None:
+    surface, method = columns.fields.get("surface"), columns.fields.get("method")
+    if surface is None and method is None:
         return None
-    means = Meanings(header[place], parse_method)
-    return lambda cells: (means[cells[place]],)
+    surfaces, methods = Meanings("surface", parse_surface), Meanings("method", parse_method)
+    return lambda cells: (
+        None if surface is None else surfaces[cells[surface]],
+        None if method is None else methods[cells[method]],
+    )
 
 
 def _decision_reader(

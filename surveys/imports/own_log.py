@@ -4,12 +4,18 @@ from collections.abc import Callable, Sequence
 
 from surveys.imports.cells import Meanings
 from surveys.tables.errors import quoted
-from surveys.tables.values import name_key
+from surveys.tables.values import clean, is_missing, name_key
 from surveys.tables.verdicts import parse_decision
+from surveys.tables.writer import as_written
 
-EXTRA_COLUMNS = ("policy_revision", "policy_digest", "independent", "method")
+# In a row that is read, free text must not come last, where `logs.ZONELESS` is looked for.
+EXTRA_COLUMNS = ("policy_revision", "policy_digest", "independent", "surface", "method")
 METHODS = ("accept_all", "reject_all", "suggestions", "custom")
-EXPORT_COLUMNS = ("subject", "site", "setting", "decision", "at", "advice_shown", *EXTRA_COLUMNS)
+EXPORT_COLUMNS = (
+    *("subject", "site", "setting", "decision", "at", "advice_shown"),
+    *("policy_revision", "policy_digest", "independent", "method", "surface"),
+)
+_SURFACE_CHARACTERS = 200
 Extra = int | str | bool | None
 
 
@@ -19,7 +25,7 @@ def is_own_log(header: Sequence[str]) -> bool:
 
 def extras_reader(header: Sequence[str]) -> Callable[[list[str]], tuple[Extra, ...]]:
     """A row's value for each of `EXTRA_COLUMNS`: None where it is blank or the column is absent."""
-    parsers = (_revision, lambda cell: cell.strip() or None, parse_decision, parse_method)
+    parsers = (_revision, _digest, parse_decision, _own_surface, parse_method)
     readers = map(Meanings, EXTRA_COLUMNS, parsers)
     places = [header.index(name) if name in header else None for name in EXTRA_COLUMNS]
     columns = list(zip(places, readers, strict=True))
@@ -29,6 +35,19 @@ def extras_reader(header: Sequence[str]) -> Callable[[list[str]], tuple[Extra, .
 def parse_method(cell: str) -> str | None:
     """None for any other word: platforms put many things under this heading."""
     return next((method for method in METHODS if name_key(method) == name_key(cell)), None)
+
+
+def parse_surface(cell: str) -> str | None:
+    """Cut to one short line: it is no reason to reject a decision."""
+    return None if is_missing(cell) else " ".join(clean(cell).split())[:_SURFACE_CHARACTERS]
+
+
+def _own_surface(cell: str) -> str | None:
+    return " ".join(as_written(cell).split("\n"))[:_SURFACE_CHARACTERS] or None
+
+
+def _digest(cell: str) -> str | None:
+    return cell.strip() or None
 
 
 def _revision(cell: str) -> int | None:

@@ -7,6 +7,7 @@ from functools import partial
 
 from consent_service.domain.methods import with_methods
 from consent_service.domain.person import Choice, Person
+from consent_service.domain.settings import Decision
 from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
 from consent_service.platforms import TcStringReader
@@ -96,13 +97,14 @@ def _choice_maker(site: Site) -> Callable[[float, bool, Row], Choice]:
 
     def choice(at: float, denied: bool, row: Row) -> Choice:
         moment, shown = datetime.fromtimestamp(at, UTC), row[4]
-        *ours, method = row[5:] or (None,)
+        *ours, surface, method = row[5:] or (None, None)
         if ours:
             revision, own = exported(*ours[:2]), ours[2]
         else:  # the one in force at the time; before the first, that one is the nearest we know
             revision, own = numbers[bisect_right(changes, moment)], None
         independent = not (shown or method == "suggestions") if own is None else own
-        return Choice(moment, "deny" if denied else "allow", independent, shown, revision, method)
+        decision: Decision = "deny" if denied else "allow"
+        return Choice(moment, decision, independent, shown, revision, method, surface)
 
     return choice
 
