@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from surveys.instrument import Item
 from surveys.tables.values import name_key
+from translations import every_wording
 
 # The low pole, the high pole, the usual word for the two ends, and the usual middle.
 _POLES = {
@@ -47,7 +48,8 @@ def point_labels(item: Item) -> list[str]:
 @lru_cache(maxsize=1024)
 def points_by_label(item: Item) -> dict[str, int]:
     """The point for each accepted label, by its `name_key`."""
-    points = {label: point for point, label in enumerate(point_labels(item), 1) if label}
+    numbered = enumerate(point_labels(item), 1)
+    points = {name: point for point, label in numbered if label for name in every_wording(label)}
     if not item.labels and item.points in _STEPS:
         low, high, _, _ = _POLES[item.anchors]
         for words, step in zip((_STRONG, _PLAIN, _WEAK), _STEPS[item.points], strict=True):

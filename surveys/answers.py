@@ -14,6 +14,7 @@ from surveys.tables.values import (
     parse_number,
 )
 from surveys.tables.verdicts import parse_decision
+from translations import every_wording
 
 _NUMBER_THEN_LABEL = re.compile(r"\(?(\d{1,2})\W*([^\W\d].*)", re.DOTALL)
 _LABEL_THEN_NUMBER = re.compile(r"(\D+?)(\d{1,2})\)?")
@@ -90,7 +91,9 @@ def _point(item: Item, text: str) -> int:
 
 @lru_cache(maxsize=1024)
 def _options_by_name(item: Item) -> dict[str, str]:
-    return loose_names((name, each.id) for each in item.options for name in (each.id, each.label))
+    return loose_names(
+        (name, each.id) for each in item.options for name in (each.id, *every_wording(each.label))
+    )
 
 
 def _find_option(item: Item, text: str) -> str | None:

@@ -1,9 +1,11 @@
 """An instrument is a versioned list of items. Plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
+
+from translations import translate
 
 Kind = Literal["likert", "choice", "multi_choice", "scenario"]
 # A Likert point, an option's id, several options' ids, or "allow" or "deny".
@@ -70,6 +72,23 @@ class Instrument:
     @cached_property
     def scenarios(self) -> list[Item]:
         return [item for item in self.items if item.setting]
+
+    def in_language(self, language: str) -> "Instrument":
+        """A built-in one's words. Ids stay, so answers mean the same in every language."""
+        return self.reworded(lambda text: translate(text, language))
+
+    def reworded(self, change: Callable[[str], str]) -> "Instrument":
+        """With `change` made to each text that a respondent reads."""
+        items = (
+            replace(
+                item,
+                prompt=change(item.prompt),
+                labels=tuple(map(change, item.labels)),
+                options=tuple(Option(one.id, change(one.label)) for one in item.options),
+            )
+            for item in self.items
+        )
+        return replace(self, title=change(self.title), items=tuple(items))
 
     def on_points(self, points: int | None) -> "Instrument":
         """The same questions answered on another number of points, as when IUIPC is put on 5."""

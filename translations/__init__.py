@@ -2,7 +2,7 @@
 
 from translations.catalogues import ENGLISH, LANGUAGES, best_language, language_name
 from translations.formats import day, listed, percent, period
-from translations.messages import Message, _, joined, ngettext, pgettext, translate
+from translations.messages import Message, _, every_wording, joined, ngettext, pgettext, translate
 
 __all__ = [
     "ENGLISH",
@@ -11,6 +11,7 @@ __all__ = [
     "_",
     "best_language",
     "day",
+    "every_wording",
     "joined",
     "language_name",
     "listed",

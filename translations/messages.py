@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from translations.catalogues import ENGLISH, catalogue, locale_of
+from translations.catalogues import ENGLISH, LANGUAGES, catalogue, locale_of
 
 T = TypeVar("T")
 
@@ -38,6 +38,10 @@ class Message(str):
 def translate(text: T, language: str) -> T | str:
     """Anything but a message, such as a quote or a site's own wording, stays as it is."""
     return text.in_language(language) if isinstance(text, Message) else text
+
+
+def every_wording(text: str) -> list[str]:
+    return list(dict.fromkeys(translate(text, language) for language in LANGUAGES))
 
 
 def _(text: str, **values: object) -> Message:

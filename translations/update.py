@@ -3,9 +3,12 @@
 Naming a language, such as `es` or `pt_BR`, starts its catalogue.
 """
 
+import json
 import sys
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
@@ -41,6 +44,9 @@ def source_messages() -> Catalog:
             )
             for _, text, notes, context in extracted:
                 found.add(text, auto_comments=notes, context=context)
+    for file in (FOLDER.parent / "surveys/instruments").glob("*.json"):
+        for text in _survey_texts(json.loads(file.read_bytes())):
+            found.add(text, auto_comments=["In a survey: keep the meaning and the strength."])
     return found
 
 
@@ -75,6 +81,14 @@ def untranslated(catalog: Catalog) -> list[str]:
         for one in catalog
         if one.id and (one.fuzzy or not one.string or (one.pluralizable and not all(one.string)))
     ]
+
+
+def _survey_texts(survey: dict[str, Any]) -> Iterator[str]:
+    yield survey["title"]
+    for item in survey["items"]:
+        yield item["prompt"]
+        for answer in (*item.get("labels", ()), *item.get("options", ())):
+            yield answer if isinstance(answer, str) else answer["label"]
 
 
 def _may_have_messages(file: Path) -> bool:

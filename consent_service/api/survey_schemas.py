@@ -4,6 +4,7 @@ from marshmallow import Schema, fields
 
 from consent_service.api.advice_schemas import choices_field
 from consent_service.api.fields import flag_field, name_field
+from consent_service.api.language import language_field
 from consent_service.api.paging import PagedSchema
 from consent_service.api.sites import SettingSchema
 from consent_service.api.uploads import ImportOptionsSchema, ImportReportSchema
@@ -28,6 +29,7 @@ class SurveysSchema(PagedSchema):
 
 class VersionSchema(Schema):
     version = fields.Integer(metadata={"description": "The latest by default."})
+    language = language_field()
 
 
 class PointsSchema(Schema):
@@ -55,6 +57,7 @@ class ResponsesReportSchema(ImportReportSchema):
 
 class OnboardingQuerySchema(Schema):
     subject = name_field("Leaves out what is known of this person. A token supplies its own.")
+    language = language_field()
 
 
 class OnboardingSchema(Schema):

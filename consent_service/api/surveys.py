@@ -7,6 +7,7 @@ from flask import Response
 from consent_service.api import survey_schemas as schemas
 from consent_service.api.access import caller, requires
 from consent_service.api.idempotency import first_attempt_at
+from consent_service.api.language import request_language
 from consent_service.api.paging import LongPageSchema, page_of
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.services import instruments
@@ -39,9 +40,10 @@ def list_surveys(page: dict[str, Any]) -> dict[str, Any]:
 @requires("any", token=True, publishable=True)
 @blueprint.arguments(schemas.VersionSchema, location="query")
 @blueprint.response(200, InstrumentSchema)
-def read_survey(query: dict[str, int], survey: str) -> Instrument:
+def read_survey(query: dict[str, Any], survey: str) -> Instrument:
     """A survey's items"""
-    return instruments.get_instrument(caller().tenant, survey, **query)
+    found = instruments.get_instrument(caller().tenant, survey, query.get("version"))
+    return found.in_language(request_language())
 
 
 @blueprint.put("/v1/surveys/<survey>")
@@ -92,7 +94,8 @@ def read_onboarding(query: dict[str, str], site: str) -> dict[str, Any]:
 
     Limits, a caution level, and the three settings that tell most about the rest.
     """
-    survey, subject = built_in()[ONBOARDING], caller().person(query.get("subject"))
+    survey = built_in()[ONBOARDING].in_language(request_language())
+    subject = caller().person(query.get("subject"))
     scenarios = onboarding_scenarios(recent_site(caller().tenant, site), Visitor(subject))
     return {"title": survey.title, "items": survey.items, "scenarios": scenarios}
 

@@ -15,9 +15,14 @@ from consent_service.services.terms import terms_under
 from policy_analysis.analysis import Analysis
 from policy_analysis.diff import Diff, compare
 from policy_analysis.diff.cosmetic import is_cosmetic
+from translations import _, joined
 
 _ANY_DATA = Setting("data", "Provide the service", "functional", ("personal information",))
 _ANY_SITE = Site("", "", "", "", (_ANY_DATA,))
+_MOVED = {
+    "worse": _("Worse for people's data on {topics}."),
+    "better": _("Better for people's data on {topics}."),
+}
 
 
 @dataclass(frozen=True)
@@ -45,19 +50,19 @@ class Change:
     @property
     def summary(self) -> str:
         if not self.diff.changed:
-            return "The text is the same."
+            return _("The text is the same.")
         moved = [*self.settings, self.overall]
         parts = [
-            f"{direction.capitalize()} for people's data on {topics(facts)}."
-            for direction in ("worse", "better")
+            sentence.format(topics=topics(facts))
+            for direction, sentence in _MOVED.items()
             if (facts := dict.fromkeys(f for s in moved for f in getattr(s, direction)))
         ]
         otherwise = {
-            True: "Practices changed, but for none of the site's settings.",
-            False: "The wording changed, but no practice did.",
-            None: "The wording changed, in a language that is not analysed.",
+            True: _("Practices changed, but for none of the site's settings."),
+            False: _("The wording changed, but no practice did."),
+            None: _("The wording changed, in a language that is not analysed."),
         }
-        return " ".join(parts) or otherwise[self.diff.material]
+        return joined(parts) or otherwise[self.diff.material]
 
 
 def change_between(site: Site, old: Analysis, new: Analysis) -> Change:

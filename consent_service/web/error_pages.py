@@ -4,6 +4,8 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, render_template, request
 
+from consent_service.web.language import is_for_visitors
+
 blueprint = Blueprint("error_pages", __name__)
 
 
@@ -16,6 +18,8 @@ def _as_page(response: Response) -> Response:
         return response
     signed_out = response.status_code == 401 and request.path.startswith("/console/")
     template = "console/sign_in.html" if signed_out else "error.html"
+    if is_for_visitors():
+        template = "visitor_error.html"
     response.set_data(render_template(template, problem=response.json, back=_came_from()))
     response.mimetype = "text/html"
     return response

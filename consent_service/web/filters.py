@@ -6,6 +6,8 @@ from flask import Blueprint
 
 import translations
 from consent_service.domain.settings import Quote, Setting
+from consent_service.domain.site import Site
+from consent_service.services import terms
 from policy_analysis.analysis import Evidence
 
 blueprint = Blueprint("filters", __name__)
@@ -40,6 +42,22 @@ def words(name: str) -> str:
 @blueprint.app_template_filter()
 def label(setting: Setting) -> str:
     return str(setting.platform.get("label") or setting.purpose)
+
+
+@blueprint.app_template_filter()
+def description(setting: Setting) -> str:
+    return setting.purpose if label(setting) != setting.purpose else ""
+
+
+@blueprint.app_template_filter()
+def data_names(setting: Setting) -> str:
+    return ", ".join(setting.data_fields)
+
+
+@blueprint.app_template_filter()
+def policy_language(site: Site) -> str:
+    """For `lang`, in which an empty value means unknown."""
+    return terms.policy_language(site) or ""
 
 
 @blueprint.app_template_filter()

@@ -13,6 +13,7 @@ from consent_service.domain.watch import Revision
 from consent_service.services.policy_changes import compare_revisions
 from consent_service.services.sites import get_site
 from policy_analysis.diff.hunks import hunks
+from translations import _
 
 blueprint = Blueprint("policy_changes", __name__)
 
@@ -46,9 +47,9 @@ def show_changes(site: str) -> str:
         reader_link=reader_link,
         settings=alike,
         parameters=findings.parameters(change.diff),
-        statements={
-            "It now says": findings.added(change.diff),
-            "It no longer says": findings.removed(change.diff),
-        },
+        statements=[
+            (_("It now says"), findings.added(change.diff), change.new.language),
+            (_("It no longer says"), findings.removed(change.diff), change.old.language),
+        ],
         hunks=hunks(change.new, change.diff.edits),
     )

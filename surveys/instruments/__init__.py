@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from surveys.definition import InstrumentSchema
 from surveys.instrument import Instrument
+from translations import _
 
 ONBOARDING = "onboarding"
 
@@ -15,7 +16,7 @@ ONBOARDING = "onboarding"
 def built_in() -> dict[str, Instrument]:
     """By id, the shortest first."""
     instruments = [
-        InstrumentSchema().load(json.loads(file.read_bytes()))
+        InstrumentSchema().load(json.loads(file.read_bytes())).reworded(_)
         for file in files(__name__).iterdir()
         if file.name.endswith(".json")
     ]

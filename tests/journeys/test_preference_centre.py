@@ -6,6 +6,7 @@ import pytest
 from tests.support.pages import assert_accessible_everywhere, follow, press, self_contained, text_of
 from tests.support.service import Api
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, SALE, SHOP, publish, setting
+from translations import LANGUAGES
 
 OPTIONAL = {each["id"] for each in SHOP["settings"]} - {"basket"}
 
@@ -156,7 +157,7 @@ def test_reject_all_looks_like_use_suggestions_and_refuses_everything(shop, page
 
 def test_the_keyboard_alone_saves_one_choice_and_no_suggestion(shop, page):
     open_settings(page, shop)
-    for _ in range(8):  # past the skip link, three tabs, the list and two buttons
+    for _ in range(8 + len(LANGUAGES)):  # past the skip link, three tabs, the list and two buttons
         page.keyboard.press("Tab")
     page.keyboard.press("Space")
     with page.expect_navigation():
