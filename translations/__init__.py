@@ -2,7 +2,16 @@
 
 from translations.catalogues import ENGLISH, LANGUAGES, best_language, language_name
 from translations.formats import day, listed, percent, period
-from translations.messages import Message, _, every_wording, joined, ngettext, pgettext, translate
+from translations.messages import (
+    Message,
+    _,
+    capitalised,
+    every_wording,
+    joined,
+    ngettext,
+    pgettext,
+    translate,
+)
 
 __all__ = [
     "ENGLISH",
@@ -10,6 +19,7 @@ __all__ = [
     "Message",
     "_",
     "best_language",
+    "capitalised",
     "day",
     "every_wording",
     "joined",

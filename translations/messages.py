@@ -65,6 +65,15 @@ def joined(parts: Iterable[str], separator: str = " ") -> Message:
     return Message.of(partial(_joined, tuple(parts), separator))
 
 
+def capitalised(text: str) -> Message:
+    return Message.of(partial(_capitalised, text))
+
+
+def _capitalised(text: str, language: str) -> str:
+    translated = translate(text, language)
+    return translated[:1].upper() + translated[1:]
+
+
 def _looked_up(context: str | None, text: str, language: str) -> str:
     found = catalogue(language)
     return found.pgettext(context, text) if context else found.gettext(text)

@@ -5,6 +5,7 @@ Naming a language, such as `es` or `pt_BR`, starts its catalogue.
 
 import json
 import sys
+import tomllib
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -17,6 +18,7 @@ from babel.messages.pofile import read_po, write_po
 from translations.catalogues import FILES, FOLDER
 
 _PACKAGES = ("consent_service", "policy_analysis", "surveys")
+_SURVEYS, _ENGLISH_WORDS = "surveys/instruments", "policy_analysis/languages/en/words.toml"
 _EXTRACTORS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
 _KEYWORDS = {"_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
 _NOTE = "Translators:"
@@ -44,9 +46,12 @@ def source_messages() -> Catalog:
             )
             for _, text, notes, context in extracted:
                 found.add(text, auto_comments=notes, context=context)
-    for file in (FOLDER.parent / "surveys/instruments").glob("*.json"):
+    for file in (FOLDER.parent / _SURVEYS).glob("*.json"):
         for text in _survey_texts(json.loads(file.read_bytes())):
             found.add(text, auto_comments=["In a survey: keep the meaning and the strength."])
+    words = tomllib.loads((FOLDER.parent / _ENGLISH_WORDS).read_text("utf-8"))
+    for warning in words["contract_terms"]:
+        found.add(warning, auto_comments=["A warning about a clause in a licence or policy."])
     return found
 
 

@@ -1,13 +1,16 @@
 """Ask a site's policy a question."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from marshmallow import Schema, fields
 
 from consent_service.api.access import caller, requires
+from consent_service.api.language import language_field, request_language
 from consent_service.api.parsing import Blueprint
 from consent_service.services import questions
 from consent_service.services.sites import recent_site
+from translations import translate
 
 if TYPE_CHECKING:
     from policy_analysis.questions import Reply
@@ -23,6 +26,7 @@ class PolicyQuestionSchema(Schema):
             "example": "Is my data sold?",
         },
     )
+    language = language_field()
 
 
 class SpanSchema(Schema):
@@ -67,4 +71,6 @@ def ask_policy(body: dict[str, Any], site: str) -> "Reply":
 
     The question is neither stored nor logged.
     """
-    return questions.ask(recent_site(caller().tenant, site), body["question"])
+    reply = questions.ask(recent_site(caller().tenant, site), body["question"])
+    language = request_language(body.get("language"))
+    return replace(reply, suggestions=tuple(translate(one, language) for one in reply.suggestions))

@@ -12,7 +12,9 @@ from consent_service.services.corrections import claims_under
 from consent_service.services.reading import reader_page
 from consent_service.services.sites import recent_site
 from consent_service.web.filters import label
+from consent_service.web.language import language_links, page_language
 from policy_analysis.analysis import Evidence
+from translations import _, joined
 
 blueprint = Blueprint("reader", __name__)
 
@@ -36,17 +38,23 @@ def read_policy(site: str) -> Response:
     question = request.form.get("question", "").strip() if can_ask else ""
     reply = questions.ask(found, question) if question else None
     marked = request.args.get("quote", range(0), _span)
-    html = page.html(can_ask, reply, marked, _corrections(found, revision))
+    html = page.html(
+        can_ask, reply, marked, _corrections(found, revision), page_language(), language_links()
+    )
     policy = f"{CONTENT_SECURITY_POLICY}; frame-ancestors 'none'"
     return Response(html, headers={"Content-Security-Policy": policy})
 
 
 def _corrections(site: Site, revision: int | None) -> list[tuple[Evidence, str]]:
     scopes = {
-        setting.id: f" This is for the setting “{label(setting)}”." for setting in site.settings
+        setting.id: [_("This is for the setting “{setting}”.", setting=label(setting))]
+        for setting in site.settings
     }
     return [
-        (claim.units[0].quote, claim.wording + scopes.get(claim.correction.setting or "", ""))
+        (
+            claim.units[0].quote,
+            joined([claim.wording, *scopes.get(claim.correction.setting or "", ())]),
+        )
         for claim in claims_under(site, revision)
     ]
 

@@ -6,6 +6,26 @@ from dataclasses import dataclass
 from policy_analysis.analysis import Practice, Retention
 from policy_analysis.diff import Diff
 from policy_analysis.reader.glance import describe, title
+from translations import _, joined, period
+
+# Translators: what is done, such as "Collects", and to which kinds of data.
+_CLAIM = _("{act}: {data}")
+_BY_THE_SITE = {
+    "collect": (_("Collects"), _("Does not collect")),
+    "use": (_("Uses"), _("Does not use")),
+    "share": (_("Shares"), _("Does not share")),
+    "sell": (_("Sells"), _("Does not sell")),
+}
+_BY_OTHERS = {
+    "collect": (_("A third party collects"), _("A third party does not collect")),
+    "use": (_("A third party uses"), _("A third party does not use")),
+}
+_KEEPS = {
+    "not_stored": _("Does not keep"),
+    "stated": _("Keeps for a stated time"),
+    "limited": _("Keeps as long as needed"),
+    "indefinite": _("Keeps with no limit"),
+}
 
 
 @dataclass(frozen=True)
@@ -35,20 +55,21 @@ def parameters(diff: Diff) -> list[tuple[str, str, str]]:
 def _by_sentence(statements: list[Practice | Retention]) -> list[Finding]:
     sentences: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
     for statement in sorted(statements, key=lambda one: one.evidence[0].start):
-        data = title(statement.data_type.removeprefix("generic_")).replace("Unspecified", "Data")
+        data = title(statement.data_type)
         sentences[statement.evidence[0].text][_act(statement)][data] = None
     return [
-        Finding(quote, [f"{act}: {', '.join(data)}" for act, data in acts.items()])
+        Finding(
+            quote, [_CLAIM.format(act=act, data=joined(data, ", ")) for act, data in acts.items()]
+        )
         for quote, acts in sentences.items()
     ]
 
 
 def _act(statement: Practice | Retention) -> str:
     if isinstance(statement, Retention):
-        if statement.period == "not_stored":
-            return "Does not keep"
-        days = statement.days
-        return f"Keeps for {days} days" if days else f"Keeps {describe(statement.period).lower()}"
-    verb = f"{statement.action}s" if statement.performed else f"does not {statement.action}"
-    others = statement.party == "third" and statement.action in ("collect", "use")
-    return f"A third party {verb}" if others else verb.capitalize()
+        if statement.days and statement.period != "not_stored":
+            return _("Keeps for {period}", period=period(statement.days))
+        return _KEEPS[statement.period]
+    by_others = statement.party == "third" and statement.action in _BY_OTHERS
+    does, does_not = (_BY_OTHERS if by_others else _BY_THE_SITE)[statement.action]
+    return does if statement.performed else does_not

@@ -24,6 +24,7 @@ from policy_analysis.questions.reply import (
 )
 from policy_analysis.questions.signals import Question, passage_signals, unit_signals
 from policy_analysis.questions.typos import respell
+from translations import _
 
 ANSWERS = 3
 _ANSWERABLE = 0.4  # the least confidence of a first answer
@@ -41,12 +42,12 @@ _CATEGORY_OF_TAG: dict[str, str] = {
 # These name the category whatever the act is.
 _CATEGORY_OF_SUBJECT = {"do_not_track": "do_not_track", "@children": "specific_audiences"}
 _SUGGESTIONS = {
-    "collect": "What data do you collect about me?",
-    "share": "Who is my data shared with?",
-    "sell": "Is my data sold?",
-    "protect": "How is my data protected?",
-    "keep": "How long is my data kept?",
-    "delete": "Can I delete my data?",
+    "collect": _("What data do you collect about me?"),
+    "share": _("Who is my data shared with?"),
+    "sell": _("Is my data sold?"),
+    "protect": _("How is my data protected?"),
+    "keep": _("How long is my data kept?"),
+    "delete": _("Can I delete my data?"),
 }
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from policy_analysis.analysis import Evidence
+from translations import _
 
 MAX_QUESTION_LENGTH = 500
 _WORTH_SHOWING = 0.15
@@ -12,11 +13,11 @@ _WORTH_SHOWING = 0.15
 Outcome = Literal["answered", "not_stated", "not_about_privacy", "opinion", "too_vague"]
 
 _VERDICTS: dict[Outcome, str] = {
-    "answered": "The policy says:",
-    "not_stated": "The policy does not seem to say. The closest it comes:",
-    "not_about_privacy": "That does not seem to be a question about privacy.",
-    "opinion": "That is a matter of opinion. Here is what the policy says:",
-    "too_vague": "That is too broad to answer. You could ask:",
+    "answered": _("The policy says:"),
+    "not_stated": _("The policy does not seem to say. The closest it comes:"),
+    "not_about_privacy": _("That does not seem to be a question about privacy."),
+    "opinion": _("That is a matter of opinion. Here is what the policy says:"),
+    "too_vague": _("That is too broad to answer. You could ask:"),
 }
 
 
@@ -59,9 +60,9 @@ class Reply:
     def message(self) -> str:
         """A sentence that introduces `relevant_answers` or `suggestions` to a person."""
         if self.conflict and self.outcome == "answered":
-            return "These passages seem to disagree, so read both:"
+            return _("These passages seem to disagree, so read both:")
         if self.outcome == "opinion" and not self.answerable:
-            return "That is a matter of opinion, and the policy says little on it:"
+            return _("That is a matter of opinion, and the policy says little on it:")
         return _VERDICTS[self.outcome]
 
     @property

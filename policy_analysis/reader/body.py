@@ -13,6 +13,7 @@ from policy_analysis.analysis import Analysis
 from policy_analysis.document import CELL_SEPARATOR, Block, Document
 from policy_analysis.reader.contacts import find_contacts
 from policy_analysis.reader.phrases import KeyPhrase
+from translations import ENGLISH, translate
 
 _ENUMERATED = re.compile(r"\(?(?:[\d.]{1,6}|[a-z]|[ivx]{1,4})[.)] ", re.IGNORECASE)
 
@@ -52,10 +53,13 @@ class Body:
     def headings(self) -> list[Heading]:
         return [Heading(f"b{n}", self._quote(n), depth) for n, depth in self._depths.items()]
 
-    def html(self, marked: range = range(0)) -> Markup:
+    def html(self, marked: range = range(0), language: str = ENGLISH) -> Markup:
+        """`language` is that of the warnings."""
         blocks = self._unmarked.copy()
+        for number in self._risks if language != ENGLISH else ():
+            blocks[number] = self._block(number, range(0), language)
         for number in range(self._number(marked.start), self._number(marked.stop - 1) + 1):
-            blocks[number] = self._block(number, marked)
+            blocks[number] = self._block(number, marked, language)
         groups = []
         for kind, pairs in groupby(zip(self._blocks, blocks, strict=True), lambda p: p[0].kind):
             html = "\n".join(block for _, block in pairs)
@@ -82,7 +86,7 @@ class Body:
                 categories[heading] |= categories[number]
         return categories
 
-    def _block(self, number: int, marked: range) -> Markup:
+    def _block(self, number: int, marked: range, language: str = ENGLISH) -> Markup:
         block = self._blocks[number]
         classes = sorted(self._categories[number])
         classes += ["lead"] * (number == self._lead) + ["navigation"] * block.navigation
@@ -102,7 +106,7 @@ class Body:
             classes += ["numbered"] * bool(_ENUMERATED.match(self._quote(number)))
         if marked and number == self._number(marked.start):
             content = Markup('<span id="quote"></span>') + content
-        risks = " · ".join(self._risks.get(number, ()))
+        risks = " · ".join(translate(name, language) for name in self._risks.get(number, ()))
         attributes = _attributes(
             {"id": f"b{number}", "class": " ".join(classes), "data-risk": risks}
         )

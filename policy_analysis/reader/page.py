@@ -5,24 +5,33 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from policy_analysis.analysis import Analysis, Evidence
 from policy_analysis.document import Document
+from policy_analysis.findings.icons import icon_summary
 from policy_analysis.languages import language_of
 from policy_analysis.reader import glance
 from policy_analysis.reader.body import Body
 from policy_analysis.reader.phrases import emphasised, key_phrases, pull_quote
 from policy_analysis.reader.risks import find_risks
+from translations import ENGLISH, _, ngettext, percent, translate
 
 if TYPE_CHECKING:
     from policy_analysis.questions import Reply
 
 _WORDS_A_MINUTE = 230
 _MOST_CONTENTS = 45
+
+
+@pass_context
+def _translated(context: Context, value: Any) -> Any:
+    return translate(value, context.get("page_language", ENGLISH))
+
 
 _templates = Environment(
     loader=PackageLoader(__package__),
@@ -31,9 +40,14 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    finalize=_translated,
 )
+_templates.globals.update(_=_, ngettext=ngettext, icon_summary=icon_summary, uses=glance.USES)
 _templates.filters.update(
-    title=glance.title, describe=glance.describe, in_reading_order=glance.in_reading_order
+    title=glance.title,
+    describe=glance.describe,
+    in_reading_order=glance.in_reading_order,
+    percent=percent,
 )
 _STYLE = _templates.get_template("page.css").render(categories=glance.CATEGORY_TITLES)
 _STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
@@ -69,7 +83,8 @@ class ReaderPage:
         self._context = {
             "style": Markup(_STYLE),
             "security_policy": CONTENT_SECURITY_POLICY,
-            "heading": source.title or ("Privacy policy" if analysis else "Document"),
+            "title": source.title,
+            "heading": source.title or (_("Privacy policy") if analysis else _("Document")),
             "language": source.language or "",
             "minutes": math.ceil(len(source.text) / 6.3 / _WORDS_A_MINUTE),
             "quote": pull_quote(
@@ -77,6 +92,7 @@ class ReaderPage:
             ),
             "analysis": analysis,
             "label": analysis and glance.data_label(analysis),
+            "longest_period": analysis and glance.longest_period(analysis),
             "risks": risks,
             "contents": [heading for heading in headings if heading.depth <= depth],
             "categories": {
@@ -91,13 +107,20 @@ class ReaderPage:
         reply: "Reply | None" = None,
         marked: range = range(0),
         corrections: Sequence[tuple[Evidence, str]] = (),
+        language: str = ENGLISH,
+        language_links: Sequence[tuple[str, str, str]] = (),
     ) -> str:
         """The question box posts the field `question` to the page's own address. The characters
         at the offsets `marked` are highlighted, and the fragment `#quote` leads to them.
-        `corrections` are sentences, each with what the site itself says of it."""
+        `corrections` are sentences, each with what the site itself says of it.
+
+        `language` is that of the page's own words. Each of `language_links` is a language, its name
+        and the address of this page in it."""
         return _templates.get_template("page.html").render(
             self._context,
-            body=self._body.html(marked),
+            body=self._body.html(marked, language),
+            page_language=language,
+            language_links=language_links,
             question_box=question_box,
             reply=reply,
             corrections=corrections,

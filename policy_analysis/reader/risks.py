@@ -9,10 +9,14 @@ from policy_analysis.document import Document
 from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE, plainest_first
 from policy_analysis.languages import language_of
 from policy_analysis.units import split_sections
+from translations import _
 
 _PER_KIND = 3  # more boxes than this and people stop seeing them
-_SENSITIVE = {"precise_location": "Location", "health": "Health data"}
-_BY_ACT = {"sell": "Data may be sold", "train": "Used to train AI"}
+_SENSITIVE = {
+    "precise_location": _("Location goes to others"),
+    "health": _("Health data goes to others"),
+}
+_BY_ACT = {"sell": _("Data may be sold"), "train": _("Used to train AI")}
 
 
 def find_risks(source: Document | Analysis) -> dict[str, list[int]]:
@@ -40,11 +44,11 @@ def _risks_of(statement: Statement) -> Iterator[str]:
     if statement.act in _BY_ACT:
         yield _BY_ACT[statement.act]
     if statement.period == "indefinite":
-        yield "Kept with no time limit"
+        yield _("Kept with no time limit")
     if "others" in statement.recipients:
         if "advertising" in statement.purposes:
-            yield "Others get data for advertising"
-        yield from (f"{_SENSITIVE[k]} goes to others" for k in statement.data if k in _SENSITIVE)
+            yield _("Others get data for advertising")
+        yield from (_SENSITIVE[k] for k in statement.data if k in _SENSITIVE)
 
 
 def _in_wording(source: Document | Analysis) -> Iterator[tuple[str, int]]:
@@ -57,4 +61,4 @@ def _in_wording(source: Document | Analysis) -> Iterator[tuple[str, int]]:
             for name, pattern in language.contract_terms.items():
                 match = re.search(pattern, text)
                 if match and not negation.search(text, 0, match.start()):
-                    yield name, unit.start
+                    yield _(name), unit.start

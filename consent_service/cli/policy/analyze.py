@@ -1,5 +1,6 @@
 import textwrap
 from collections import defaultdict
+from operator import itemgetter
 
 import click
 
@@ -11,6 +12,7 @@ from consent_service.cli.policy._inputs import (
     report,
     selector_option,
 )
+from translations import period
 
 _VERBS = {"collect": "collects", "use": "uses", "share": "shares", "sell": "sells"}
 
@@ -38,6 +40,8 @@ def _show(result: Result) -> None:
     for name, parameter in result["parameters"].items():
         click.echo(f"  {name}: {_worded(parameter['value'])}")
         _quote(parameter)
+        if name == "retention_period":
+            _longest_period(result["retention"])
     click.secho("\nIcons", bold=True)
     for icon in result["icons"].values():
         silent = icon["color"] == "green" and not icon["evidence"]
@@ -55,6 +59,12 @@ def _show(result: Result) -> None:
         line = f"  {statement}: {_worded(sorted(names))}"
         click.echo(textwrap.fill(line, 100, subsequent_indent=" " * 6))
     click.echo()
+
+
+def _longest_period(retention: list[Result]) -> None:
+    if kept := max((one for one in retention if one["days"]), key=itemgetter("days"), default=None):
+        click.echo(f"    longest stated: {period(kept['days'])}")
+        _quote(kept)
 
 
 def _worded(value: bool | str | list[str] | None) -> str:

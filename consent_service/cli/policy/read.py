@@ -4,6 +4,7 @@ import click
 
 from consent_service.cli.policy._inputs import load_policy, selector_option
 from consent_service.cli.policy._output import replacing
+from translations import ENGLISH, LANGUAGES
 
 
 @click.command()
@@ -14,8 +15,15 @@ from consent_service.cli.policy._output import replacing
     type=click.Path(dir_okay=False, path_type=Path),
     help="The HTML file to write.  [default: standard output]",
 )
+@click.option(
+    "--language",
+    type=click.Choice(LANGUAGES),
+    default=ENGLISH,
+    show_default=True,
+    help="Of the summary and the page's own words.",
+)
 @selector_option
-def command(policy: str, output: Path | None, selector: str | None) -> None:
+def command(policy: str, output: Path | None, language: str, selector: str | None) -> None:
     """Turn a policy or a licence agreement into one page that is easy to read.
 
     POLICY is a URL, or an HTML, PDF, Markdown or text file. Its words are not changed.
@@ -31,7 +39,7 @@ def command(policy: str, output: Path | None, selector: str | None) -> None:
     source = analyzer().analyze(document) if document.status == "ok" else document
     if source.status != "ok":
         click.echo(f"{policy}: no icons or parameters: {source.reason}", err=True)
-    html = ReaderPage(source).html()
+    html = ReaderPage(source).html(language=language)
     if output is None:
         click.echo(html.encode())
         return

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
+from policy_analysis.analysis import Analysis
 from policy_analysis.analyzer import Analyzer
 from policy_analysis.document import Block, Document
 from policy_analysis.extract import extract
@@ -93,6 +94,20 @@ def test_the_summary_links_to_its_evidence(analysis):
     assert target(tree, tree.css_first("td a.sold")) == SALE
     assert texts(tree, '[data-risk~="sold"]') == [SALE]
     assert "Health" not in texts(tree, "tbody th")  # the policy denies it
+
+
+def test_a_stored_analysis_is_summarised_in_french_around_the_same_text():
+    logs = "We delete server logs after 24 months."
+    kept = f"We keep your personal data for as long as your account exists. {logs}"
+    made = Analyzer(weights=None).analyze(document(f"# Privacy\n\n{SALE}\n\n{kept}"))
+    stored = Analysis.from_data(made.to_data())
+    english, french = parse(stored), parse(stored, language="fr")
+    assert french.css_first("article").text() == stored.text
+    for part in (".icons span + span", "dt", "dd", ".risks a", "thead th", "td a", "legend"):
+        assert texts(french, part) and set(texts(french, part)).isdisjoint(texts(english, part))
+    assert french.css_first("[data-risk]").attributes["data-risk"] in texts(french, ".risks a")
+    (longest,) = (link for link in english.css("dd a") if "longest" in link.text())
+    assert longest.text().endswith("2 years") and logs in target(english, longest)
 
 
 def test_the_page_loads_nothing_and_asks_only_when_served(analysis):
