@@ -72,8 +72,11 @@ class Slot:
 
 def facts_of(items: Sequence[Item]) -> Floats:
     """Shape (items, facts), in the order of FACTS."""
-    levels = [[item.facts.get(name, 0) for name in FACTS] for item in items]
-    return np.array(levels, np.float64).reshape(len(items), len(FACTS))
+    levels = np.zeros((len(items), len(FACTS)))
+    for row, item in enumerate(items):
+        if item.facts:
+            levels[row] = [item.facts.get(name, 0) for name in FACTS]
+    return levels
 
 
 def feature_key(text: str) -> float:
@@ -99,7 +102,7 @@ def describe(items: Sequence[Item], embed: Embed) -> dict[str, Slot]:
     purposes, fields, codes["use"] = _crossed(codes["purpose"], codes["data_field"])
     texts["use"] = [
         f"{texts['purpose'][purpose]} | {texts['data_field'][data]}"
-        for purpose, data in zip(purposes, fields, strict=True)
+        for purpose, data in zip(purposes.tolist(), fields.tolist(), strict=True)
     ]
     # People refuse data that has little to do with the purpose it is asked for.
     wording["use"] = np.vecdot(wording["purpose"][purposes], wording["data_field"][fields])[:, None]
@@ -108,7 +111,7 @@ def describe(items: Sequence[Item], embed: Embed) -> dict[str, Slot]:
         [
             texts["recipient"][recipient]
             and f"{texts['use'][use]} | {texts['recipient'][recipient]}"
-            for use, recipient in zip(uses, recipients, strict=True)
+            for use, recipient in zip(uses.tolist(), recipients.tolist(), strict=True)
         ]
     )
     codes["flow"] = merged[codes["flow"]]

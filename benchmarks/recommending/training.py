@@ -1,6 +1,7 @@
 """Time to reach tffm's best held-out log loss. Needs the extra [tffm], myfm and modern-fm.
 
 Only training is timed. The peers' sparse matrix is built off the clock; our set-up is on it.
+The fastest setting of modern-fm is then raced to its own loss, in turns, and medians are compared.
 """
 
 import resource
@@ -8,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import click
@@ -25,6 +27,9 @@ from recommender.training import Options, train
 from recommender.training.tffm_trainer import new_machine
 
 _HELD_OUT_PEOPLE = 2000
+_TURNS = 5
+# Learning rate and penalty on the factors; the first is the library's default.
+_MODERN_FM_TUNINGS = ((0.05, 1e-5), *product((0.1, 0.2, 0.4), (1e-5, 1e-3, 1e-2)))
 
 
 class Run:
@@ -48,10 +53,14 @@ class Run:
         if loss < self.loss:
             self.loss, self.stale, self._seconds_at_best = loss, 0, self._seconds
 
-    def report(self) -> float:
+    @property
+    def cpu_seconds(self) -> float:
+        return self._seconds_at_best[1]
+
+    def report(self) -> "Run":
         wall, cpu = self._seconds_at_best
-        click.echo(f"{self.name:24} log loss {self.loss:.4f} after {wall:5.1f} s ({cpu:.1f} s CPU)")
-        return self.loss
+        click.echo(f"{self.name:26} log loss {self.loss:.4f} after {wall:5.2f} s ({cpu:.2f} s CPU)")
+        return self
 
 
 def _clocks() -> Floats:
@@ -133,15 +142,22 @@ def main(rows: int, alone: bool) -> None:
     groups = [*(len(slot.keys) for slot in slots.values()), len(decisions.subjects)]
     labels = seen.allowed.astype(int)
     peers = Peers(matrix[~held_out], labels, matrix[held_out], hidden.allowed, groups)
-    target = peers.tffm(order=3, rank=17).report()
+    target = peers.tffm(order=3, rank=17).report().loss
     peers.tffm(order=2, rank=6).report()
     peers.myfm(target).report()
-    for learning_rate, l2 in (0.05, 1e-5), (0.2, 1e-5), (0.2, 1e-2):
-        peers.modern_fm(target, learning_rate, l2).report()
-    for epochs in (1, 2, 3, 4, 6, 8):
-        if (run := ours(seen, hidden, epochs)).loss <= target:
-            break
-    run.report()
+    runs = {tuning: peers.modern_fm(target, *tuning).report() for tuning in _MODERN_FM_TUNINGS}
+    tuning = min(runs, key=lambda one: (runs[one].loss > target, runs[one].cpu_seconds))
+    for loss in target, runs[tuning].loss:
+        epochs = next(n for n in range(1, 17) if ours(seen, hidden, n).loss <= loss)
+        turns = [
+            (ours(seen, hidden, epochs), peers.modern_fm(target, *tuning)) for _ in range(_TURNS)
+        ]
+        click.echo(f"To {loss:.4f}, the median of {_TURNS} turns:")
+        our, their = (
+            sorted(side, key=lambda run: run.cpu_seconds)[_TURNS // 2].report()
+            for side in zip(*turns, strict=True)
+        )
+        click.echo(f"Ours takes {our.cpu_seconds / their.cpu_seconds:.2f} of modern-fm's time.")
 
 
 if __name__ == "__main__":

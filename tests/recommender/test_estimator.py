@@ -113,9 +113,13 @@ def test_it_works_with_scikit_learn(fitted):
     assert scores.min() > 0.6
 
 
-def test_two_decisions_of_one_person_are_enough_to_train():
+@pytest.mark.parametrize("seed", range(5))
+def test_two_decisions_of_one_person_are_enough_to_train(seed):
     two = DECISIONS[:2].assign(decision=["allow", "deny"])
-    assert np.all(np.abs(quick().fit(two).allow_probability(ASKED) - 0.5) < 0.4)
+    estimator = quick(random_state=seed).fit(two)
+    assert list(estimator.predict(two)) == ["allow", "deny"]
+    unseen = estimator.allow_probability(ASKED)
+    assert 0.15 < unseen.mean() < 0.85 and np.all(np.abs(unseen - 0.5) < 0.47)
 
 
 @pytest.mark.parametrize(

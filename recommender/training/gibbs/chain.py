@@ -1,6 +1,6 @@
 """The whole state of the sampler, and the model that its draws average to."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from recommender.training.gibbs.slot_chain import SlotChain
 from recommender.traits import Scores, Traits
 
 _TASTES = 12  # directions of a data field's wording on which each person has a weight
+_CROSSED = ("use", "flow")  # the slots with the most features, and the fewest rows for each
 
 
 class Chain:
@@ -58,18 +59,25 @@ class Chain:
         self.people.draw(self.base + self.facts.totals, self.slopes, rng)
 
     def sweep(
-        self, rng: np.random.Generator, overshoot: float = OVERSHOOT, without: Collection[str] = ()
+        self,
+        rng: np.random.Generator,
+        overshoot: float = OVERSHOOT,
+        crossed_order: int | None = None,
     ) -> None:
+        """`crossed_order` limits the crossed slots: at 1 they get no factors, and at 0 nothing."""
         self.draw_people(rng)
         evidence = self.people.evidence()
         # How far each item's own deciders lean from the average person.
         deciders = evidence.information[:, 0, 1:] / np.maximum(evidence.information[:, 0, :1], 1)
         self.leans = np.vecdot(self.slopes, deciders - self.people.effects[0])
         self.facts.draw(evidence, rng)
-        chains = [chain for name, chain in self.varying.items() if name not in without]
-        for chain in chains:
-            chain.draw(self.sums, evidence, overshoot, rng)
-        level = sum(chain.give_up_level(self.sums, rng) for chain in chains)
+        highest = dict.fromkeys(self.varying, int(self.orders.max()))
+        if crossed_order is not None:
+            highest |= dict.fromkeys(_CROSSED, crossed_order)
+        drawn = {name: chain for name, chain in self.varying.items() if highest[name]}
+        for name, chain in drawn.items():
+            chain.draw(self.sums, evidence, overshoot, rng, highest[name])
+        level = sum(chain.give_up_level(self.sums, rng) for chain in drawn.values())
         self.people.draw_population(level, rng)
         self.base, self.slopes = base_and_slopes(self.sums, self.orders)
 

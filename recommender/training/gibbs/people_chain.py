@@ -71,7 +71,8 @@ class PeopleChain:
 
     def evidence(self) -> Evidence:
         items, width = len(self._item_tastes), len(self.covariance) + 1
-        evidence = Evidence(np.zeros((items, width, width)), np.zeros((items, width)))
+        # Single precision halves the memory that each row touches.
+        evidence = Evidence(np.zeros((items, width, width), np.float32), np.zeros((items, width)))
         gather_evidence(self._rows, self._people, evidence)
         return evidence
 

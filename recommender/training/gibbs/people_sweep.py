@@ -43,19 +43,19 @@ def sweep_people(
     columns, width = vectors.shape[1], items.shape[1]
     # The last row of the design holds the residuals. Zeros pad each row to whole SIMD registers.
     design = np.empty((width + 1, longest + _LANES), np.float32)
-    sums, counts = np.empty(longest), np.empty(longest)
+    sums, counts, exponentials = np.empty(longest), np.empty(longest), np.empty(longest)
     precision, pull = np.empty((columns, columns)), np.empty(columns)
     for person in range(len(vectors)):
         first, size = starts[person], starts[person + 1] - starts[person]
         padded = (size + _LANES - 1) // _LANES * _LANES
-        for row in range(size):
-            i = np.uintp(item[first + row])
-            for k in range(width):
-                design[k, row] = items[i, k]
-            design[width, row] = items[i, 0]
-        for k in range(width + 1):
+        own_items, own_choices = item[first : first + size], allowed[first : first + size]
+        for k in range(width):
+            for row in range(size):
+                design[k, row] = items[np.uint32(own_items[row]), k]
             for row in range(_LANES):
                 design[k, size + row] = 0
+        for row in range(padded):
+            design[width, row] = design[0, row]
 
         for k in range(1, width):
             weight = vectors[person, k - 1] if k <= columns else tastes[person, k - 1 - columns]
@@ -65,8 +65,10 @@ def sweep_people(
             for row in range(size):
                 design[width, row] += own[start + own_places[slot, first + row]]
         for row in range(size):
-            sign = 1.0 if allowed[first + row] else -1.0
-            design[width, row] = sign * normal_above(-sign * design[width, row], rng)
+            exponentials[row] = rng.standard_exponential()
+        for row in range(size):
+            sign = 2.0 * own_choices[row] - 1
+            design[width, row] = sign * normal_above(-sign * design[width, row], exponentials[row])
 
         for k in range(columns):
             pull[k] = _dot(design, k + 1, width, padded)
@@ -101,7 +103,7 @@ def sweep_people(
             for row in range(size):
                 design[width, row] -= sums[own_places[slot, first + row]]
         for row in range(size):
-            all_residuals[first + row] = design[width, row]
+            all_residuals[np.uintp(first + row)] = design[width, row]
 
 
 @compiled

@@ -24,14 +24,18 @@ class Rows(NamedTuple):
 
 def by_person(decisions: Decisions) -> Rows:
     """With no personal slots yet."""
-    order, starts = decisions.by_subject()
-    return Rows(
+    starts = np.append(
+        0, np.bincount(decisions.subject, minlength=len(decisions.subjects)).cumsum()
+    )
+    rows = Rows(
         starts,
-        decisions.item[order].astype(np.int32),
-        decisions.allowed[order],
-        np.empty((0, len(order)), np.int32),
+        np.empty(len(decisions), np.int32),
+        np.empty(len(decisions), np.bool_),
+        np.empty((0, len(decisions)), np.int32),
         np.empty((0, len(starts)), np.intp),
     )
+    _sort_into(rows, decisions.subject, decisions.item, decisions.allowed)
+    return rows
 
 
 def first_people(rows: Rows, count: int) -> Rows:
@@ -71,6 +75,16 @@ def slots_that_matter(rows: Rows, features: dict[str, Indices], residuals: Float
         if sums @ sums - residuals @ residuals > _SIGNIFICANT * np.sqrt(2 * sizes @ (sizes - 1)):
             matter.append(name)
     return matter
+
+
+@compiled
+def _sort_into(rows: Rows, subject: Array, item: Array, allowed: Array) -> None:
+    """A counting sort, which takes a tenth of the time of NumPy's stable one."""
+    free = rows.starts.copy()
+    for row in range(len(subject)):
+        place = free[subject[row]]
+        rows.item[place], rows.allowed[place] = item[row], allowed[row]
+        free[subject[row]] += 1
 
 
 @compiled

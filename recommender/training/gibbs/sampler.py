@@ -23,8 +23,9 @@ from recommender.traits import Scores
 
 PILOT_ROWS = 60_000
 _WARM_UP = 1 / 3  # of the sweeps
-_CROSSED = ("use", "flow")  # the slots with the most features, and the least to say of each
-_SETTLING = 3  # sweeps of newly admitted people alone, before features learn from them
+# The first sweeps in which the crossed slots take part give them no factors. Until their linear
+# weights have settled, the factors would mostly add noise.
+_LINEAR_SWEEPS = 4
 
 
 def fit(
@@ -39,19 +40,20 @@ def fit(
     is_large = len(decisions) > 2 * PILOT_ROWS
     # More data leaves less uncertainty to average over. A distinct item costs as much as 15 rows.
     affordable = 10_000_000 // (len(decisions) + 15 * len(decisions.items))
-    sweeps = options.epochs or min(max(affordable, 16 if is_large else 100), 500)
+    sweeps = options.epochs or min(max(affordable, 20 if is_large else 100), 500)
     chain = Chain(decisions, scores, embed, column_orders(*options.shape))
     rows = by_person(decisions)
     features = {name: slot.slot.of_item for name, slot in chain.varying.items()}
     if is_large:
-        features = _pilot(chain, rows, features, min(10 + 5 * sweeps, 100), rng, progress)
+        features = _pilot(chain, rows, features, min(max(sweeps**2, 12), 90), rng, progress)
         _admit(chain, rows, features, rng)
         overshoot = 1.0  # a few plain draws average better than a few that swing
+        linear_sweeps = 0 if features else _LINEAR_SWEEPS
     else:
         chain.people.admit(*with_personal_slots(rows, features), rng)
-        overshoot = OVERSHOOT
+        overshoot, linear_sweeps = OVERSHOOT, 0
     for sweep in progress(range(sweeps), "Training"):
-        chain.sweep(rng, overshoot)
+        chain.sweep(rng, overshoot, crossed_order=1 if sweep < linear_sweeps else None)
         if sweep >= int(sweeps * _WARM_UP):
             chain.record()
     return chain.model()
@@ -73,7 +75,7 @@ def _pilot(
     rows = first_people(rows, int(np.searchsorted(rows.starts, enough)))
     chain.people.admit([], rows, rng)
     for _ in progress(range(sweeps), "Warming up"):
-        chain.sweep(rng, without=_CROSSED)
+        chain.sweep(rng, crossed_order=0)
     needed = slots_that_matter(rows, features, chain.people.residuals)
     features = {name: features[name] for name in needed}
     if features:
@@ -86,6 +88,7 @@ def _pilot(
 def _admit(
     chain: Chain, rows: Rows, features: dict[str, Indices], rng: np.random.Generator
 ) -> None:
+    """New people are drawn on their own before features learn from them."""
     chain.people.admit(*with_personal_slots(rows, features), rng)
-    for _ in range(_SETTLING):
+    for _ in range(3 if features else 1):  # personal weights take longer to settle
         chain.draw_people(rng)

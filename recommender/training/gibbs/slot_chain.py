@@ -9,6 +9,8 @@ from recommender.training.gibbs.averages import Averages
 from recommender.training.gibbs.feature_sweep import Evidence, sweep_features
 
 _DIRECTIONS = 64  # of the wording, for a feature's prior
+# A few features with nearly the same wording would otherwise put every new one far outside them.
+_LEAST_SPREAD = 0.1
 
 
 class SlotChain:
@@ -43,8 +45,15 @@ class SlotChain:
         return self._known[self.slot.of_item, : self._tastes]
 
     def draw(
-        self, sums: Floats, evidence: Evidence, overshoot: float, rng: np.random.Generator
+        self,
+        sums: Floats,
+        evidence: Evidence,
+        overshoot: float,
+        rng: np.random.Generator,
+        highest_order: int,
     ) -> None:
+        """Columns of an order above `highest_order` stay as they are, and so do their variances."""
+        orders = self.orders[self.orders <= highest_order]
         expected = self._known @ self._from_wording
         sweep_features(
             self._starts,
@@ -52,7 +61,7 @@ class SlotChain:
             self.vectors,
             expected,
             self._own_variances,
-            self.orders,
+            orders,
             sums,
             evidence,
             overshoot,
@@ -60,15 +69,16 @@ class SlotChain:
         )
         precision = self._sizes / self._own_variances + 1 / self._wording_variances
         pull = self._known.T @ self.vectors / self._own_variances
-        self._from_wording = pull / precision + rng.standard_normal(pull.shape) / np.sqrt(precision)
+        drawn = pull / precision + rng.standard_normal(pull.shape) / np.sqrt(precision)
+        self._from_wording[:, : len(orders)] = drawn[:, : len(orders)]
         own = self.vectors - self._known @ self._from_wording
         for values, variances in (
             (own, self._own_variances),
             (self._from_wording, self._wording_variances),
         ):
             squares = np.vecdot(values.T, values.T)
-            for order, prior in self._priors.items():
-                columns = self.orders == order
+            for order in range(1, highest_order + 1):
+                columns, prior = self.orders == order, self._priors[order]
                 variances[columns] = prior.draw(squares @ columns, len(values) * columns.sum(), rng)
 
     def give_up_level(self, sums: Floats, rng: np.random.Generator) -> float:
@@ -120,7 +130,7 @@ def _principal(wording: Floats) -> tuple[Floats, Floats]:
         squares, mixes = np.linalg.eigh(wording @ wording.T)
         directions = wording.T @ mixes / np.sqrt(np.maximum(squares, 1e-9))
     kept = np.flatnonzero(squares > 1e-6)[::-1][:_DIRECTIONS]
-    basis = directions[:, kept] / np.sqrt(max(squares.sum(), 1e-9) / len(wording))
+    basis = directions[:, kept] / np.sqrt(max(squares.sum() / len(wording), _LEAST_SPREAD**2))
     return wording @ basis, basis
 
 
