@@ -1,21 +1,24 @@
-"""The recommender as a scikit-learn classifier over DataFrames."""
+"""The recommender as a scikit-learn classifier over DataFrames.
 
-from typing import Self
+It keeps to scikit-learn's interface without inheriting it: with SciPy, that library is 200 MB.
+"""
+
+from inspect import signature
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
 from recommender import batch
 from recommender.frames import decisions_of, people_of
 from recommender.items import Embed, Floats
+from recommender.model_file import ModelError
 from recommender.progress import Progress, bar, quietly
 from recommender.training import Options, train
 
 
-class ConsentRecommender(ClassifierMixin, BaseEstimator):
+class ConsentRecommender:
     """Predicts allow or deny for rows with `subject`, `purpose` and `data_field`.
 
     It also reads `site`, `purpose_category`, `purpose_subcategory`, `recipient`, `sensitive` and
@@ -66,7 +69,8 @@ class ConsentRecommender(ClassifierMixin, BaseEstimator):
         history: pd.DataFrame | None = None,
     ) -> Floats:
         """`people` adds to the answers seen in `fit`; `history` replaces the decisions seen."""
-        check_is_fitted(self)
+        if not hasattr(self, "model_"):
+            raise ModelError("this ConsentRecommender is not fitted yet; call fit first")
         return batch.predict(
             self.model_,
             decisions_of(rows, labelled=False),
@@ -83,6 +87,27 @@ class ConsentRecommender(ClassifierMixin, BaseEstimator):
 
     def predict(self, rows: pd.DataFrame, **known: pd.DataFrame) -> NDArray[np.generic]:
         return self.classes_[self.predict_proba(rows, **known).argmax(axis=1)]
+
+    def score(
+        self, rows: pd.DataFrame, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> float:
+        """The accuracy of `predict`."""
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        return float(np.average(self.predict(rows) == np.asarray(y), weights=weights))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := params.keys() - self.get_params().keys():
+            raise ModelError(f"ConsentRecommender has no parameter {min(unknown)!r}")
+        vars(self).update(params)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, Tags, TargetTags  # only scikit-learn calls this
+
+        return Tags("classifier", TargetTags(required=False), classifier_tags=ClassifierTags())
 
     @property
     def _progress(self) -> Progress:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from recommender.progress import Progress, quietly
 OURS = "recommender"
 ORDERS = (1, 2, 3, 4)
 RANKS = (2, 5, 10, 17, 25)
+SVM_DEGREES = {"linear SVM": 1, "polynomial SVM": 3}
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +76,13 @@ def cross_validate(
     ]
 
 
+def can_run_svms() -> bool:
+    """They need the extra [study]."""
+    return find_spec("sklearn") is not None
+
+
 def original_study(decisions: Decisions, machine: Machine) -> dict[str, Predictor]:
-    """The comparisons of Rosni et al. 2019, each a change to `machine` or an SVM."""
+    """The comparisons of Rosni et al. 2019: changes to `machine`, and SVMs if they can be run."""
 
     def changed(**options: int) -> Machine:
         return replace(machine, options=replace(machine.options, **options))  # type: ignore[arg-type]
@@ -83,8 +90,11 @@ def original_study(decisions: Decisions, machine: Machine) -> dict[str, Predicto
     return {
         **{f"order {order}": changed(order=order) for order in ORDERS},
         **{f"rank {rank}": changed(rank=rank) for rank in RANKS},
-        "linear SVM": SupportVectors(machine.embed, machine.people, degree=1),
-        "polynomial SVM": SupportVectors(machine.embed, machine.people, degree=3),
+        **{
+            name: SupportVectors(machine.embed, machine.people, degree)
+            for name, degree in SVM_DEGREES.items()
+            if can_run_svms()
+        },
         **{
             f"without {name}": replace(machine, without=name)
             for name in ("category", "subcategory")

@@ -1,73 +1,83 @@
-"""Charts of cross-validation results."""
+"""Charts of cross-validation results, as SVG."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from matplotlib.figure import Figure
+from leather import Chart, Grid
 
 from recommender.evaluation.cross_validation import OURS, Result
 from recommender.evaluation.metrics import HIGH_ACCURACY, accuracy_by_coverage, reliability
+from recommender.items import Floats
+
+_GUIDE = {"stroke_color": "grey", "width": 1, "stroke_dasharray": "4"}
+_MOST_POINTS = 500  # of a curve
+_COMPARED = {"accuracy": "Accuracy", "log_loss": "Log loss", "false_allow_rate": "False-allow rate"}
 
 
 def write_plots(results: Sequence[Result], folder: Path) -> list[Path]:
     ours = [result for result in results if result.model == OURS]
-    figures = {
-        "calibration": _calibration(ours),
-        "coverage": _coverage(ours),
-        "comparison": _comparison(results),
-    }
+    charts = {"calibration": _calibration(ours), "coverage": _coverage(ours)}
     for swept in ("order", "rank"):
         if sweep := [result for result in results if result.model.startswith(swept)]:
-            figures[swept] = _sweep(swept, sweep)
+            charts[swept] = _sweep(swept, sweep)
     folder.mkdir(parents=True, exist_ok=True)
-    for name, figure in figures.items():
-        figure.savefig(folder / f"{name}.png", dpi=120)
-    return [folder / f"{name}.png" for name in figures]
+    for name, chart in charts.items():
+        chart.to_svg(str(folder / f"{name}.svg"))
+    _comparison(results).to_svg(str(folder / "comparison.svg"), 1600, 240 + 44 * len(results))
+    return [folder / f"{name}.svg" for name in (*charts, "comparison")]
 
 
-def _calibration(results: Sequence[Result]) -> Figure:
-    figure = Figure(layout="constrained")
-    axes = figure.add_subplot(title="Calibration", xlabel="Predicted", ylabel="Share allowed")
-    axes.plot([0, 1], [0, 1], ":", color="grey", label="perfect")
+def _calibration(results: Sequence[Result]) -> Chart:
+    chart = _chart("Calibration", "Predicted", "Share allowed")
     for result in results:
         expected, observed, _ = reliability(result.allowed, result.probabilities)
-        axes.plot(expected, observed, "o-", label=f"by {result.protocol}")
-    axes.legend()
-    return figure
+        chart.add_line(_points(expected, observed), name=f"by {result.protocol}")
+    chart.add_line([(0, 0), (1, 1)], name="perfect", **_GUIDE)
+    return chart
 
 
-def _coverage(results: Sequence[Result]) -> Figure:
-    figure = Figure(layout="constrained")
-    axes = figure.add_subplot(
-        title="Answering only when sure", xlabel="Share of decisions answered", ylabel="Accuracy"
-    )
-    axes.axhline(HIGH_ACCURACY, linestyle=":", color="grey", label=f"{HIGH_ACCURACY:.1%}")
+def _coverage(results: Sequence[Result]) -> Chart:
+    chart = _chart("Answering only when sure", "Share of decisions answered", "Accuracy")
     for result in results:
         shares, accuracies = accuracy_by_coverage(result.allowed, result.probabilities)
-        axes.plot(shares[shares > 0.02], accuracies[shares > 0.02], label=f"by {result.protocol}")
-    axes.legend()
-    return figure
+        enough = shares > 0.02
+        chart.add_line(_points(shares[enough], accuracies[enough]), name=f"by {result.protocol}")
+    chart.add_line([(0, HIGH_ACCURACY), (1, HIGH_ACCURACY)], name=f"{HIGH_ACCURACY:.1%}", **_GUIDE)
+    return chart
 
 
-def _comparison(results: Sequence[Result]) -> Figure:
-    figure = Figure((11, 1 + 0.3 * len(results)), layout="constrained")
-    labels = [f"{result.protocol}: {result.model}" for result in results]
-    colours = ["C0" if result.model == OURS else "silver" for result in results]
-    panels = figure.subplots(1, 3, sharey=True)
-    for axes, metric in zip(panels, ("accuracy", "log_loss", "false_allow_rate"), strict=True):
-        bars = axes.barh(labels, [getattr(r.quality, metric) for r in results], color=colours)
-        axes.bar_label(bars, fmt="%.3f", padding=2)
-        axes.margins(x=0.2, y=0.01)
-        axes.set_title(metric.replace("_", " ").capitalize())
-    panels[0].invert_yaxis()
-    return figure
+def _comparison(results: Sequence[Result]) -> Grid:
+    grid = Grid()
+    for metric, title in _COMPARED.items():
+        bars = [
+            (value, f"{result.protocol}: {result.model}, {value:.3f}", result.model == OURS)
+            for result in results
+            for value in [float(getattr(result.quality, metric))]
+        ]
+        chart = Chart(title)
+        chart.add_x_scale(0, max(1, *(value for value, _, _ in bars)))
+        chart.add_bars(bars, fill_color=lambda bar: "steelblue" if bar.row[2] else "silver")
+        grid.add_one(chart)
+    return grid
 
 
-def _sweep(swept: str, results: Sequence[Result]) -> Figure:
-    figure = Figure(layout="constrained")
+def _sweep(swept: str, results: Sequence[Result]) -> Chart:
     values = [int(result.model.split()[-1]) for result in results]
-    axes = figure.add_subplot(title=f"By {swept}", xlabel=swept.capitalize(), xticks=values)
+    chart = Chart(f"By {swept}")
+    chart.add_x_axis(ticks=values, name=swept.capitalize())
     for metric in ("f1", "precision", "recall", "mse"):
-        axes.plot(values, [getattr(r.quality, metric) for r in results], "o-", label=metric)
-    axes.legend()
-    return figure
+        scores = (float(getattr(result.quality, metric)) for result in results)
+        chart.add_line(list(zip(values, scores, strict=True)), name=metric)
+    return chart
+
+
+def _chart(title: str, x: str, y: str) -> Chart:
+    chart = Chart(title)
+    chart.add_x_axis(name=x)
+    chart.add_y_axis(name=y)
+    return chart
+
+
+def _points(x: Floats, y: Floats) -> list[tuple[float, float]]:
+    step = len(x) // _MOST_POINTS + 1
+    return list(zip(x[::step].tolist(), y[::step].tolist(), strict=True))

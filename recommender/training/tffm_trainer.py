@@ -9,7 +9,6 @@ from recommender.decisions import Decisions
 from recommender.items import ABSENT, SLOTS, Embed, Floats, Slot, describe
 from recommender.machine import column_orders
 from recommender.model import Features, Model
-from recommender.one_hot import one_hot
 from recommender.population import Population
 from recommender.progress import Progress
 from recommender.training import Options, priors
@@ -31,6 +30,8 @@ def fit(
 ) -> Model:
     slots = describe(decisions.items, embed)
     machine = new_machine(options, batch_size=int(np.clip(len(decisions) // 50, 32, 8192)))
+    from recommender.one_hot import one_hot  # needs SciPy, which comes with tffm
+
     rows = one_hot(decisions, slots)
     try:
         for _ in progress(range(options.epochs or _EPOCHS), "Training"):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.metrics import log_loss
-from sklearn.model_selection import GroupKFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
 
 from recommender import FACTS, Item, ModelError
 from recommender.estimator import ConsentRecommender
@@ -111,6 +111,8 @@ def test_it_works_with_scikit_learn(fitted):
         clone(quick()), rows, allowed, groups=rows["subject"], cv=GroupKFold(2), scoring="roc_auc"
     )
     assert scores.min() > 0.6
+    search = GridSearchCV(quick(epochs=5), {"rank": [1, 2]}, cv=2, error_score="raise")
+    assert search.fit(rows, allowed).best_estimator_.rank == search.best_params_["rank"]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -46,8 +46,8 @@ _LEGEND = (
 @click.option(
     "--study",
     is_flag=True,
-    help="Repeat the original study, by person: orders 1 to 4, five ranks, two SVMs, and "
-    "leaving out category or subcategory. This takes some minutes.",
+    help="Repeat the original study, by person: orders 1 to 4, five ranks, leaving out "
+    "category or subcategory, and with the extra [study] two SVMs. This takes some minutes.",
 )
 @click.option(
     "-o",
@@ -75,12 +75,14 @@ def command(
     The columns fold_history, fold_person and fold_purpose give the folds if the file has them.
     """
     from consent_service.services.embedding import embed
-    from recommender.evaluation.cross_validation import cross_validate, original_study
+    from recommender.evaluation.cross_validation import can_run_svms, cross_validate, original_study
     from recommender.evaluation.plots import write_plots
     from recommender.evaluation.predictors import Machine
     from recommender.progress import bar
     from recommender.training import Options
 
+    if study and not can_run_svms():
+        click.echo("The SVMs are left out: run pip install '.[study]' in the checkout.", err=True)
     machine = Machine(embed, _inputs.read_answers(people, encoding), Options(**options))
     with _inputs.blaming(plots):
         plots.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 import io
 import json
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -64,7 +65,7 @@ def test_evaluate_repeats_the_study_on_the_files_own_folds(tmp_path):
     assert {"order 4", "rank 17", "linear SVM", "polynomial SVM", "without category"} <= set(found)
     assert found["always allow"]["false_allow_rate"] == 1
     assert found["linear SVM"]["log_loss"] < found["always allow"]["log_loss"]
-    assert (tmp_path / "plots/rank.png").read_bytes().startswith(b"\x89PNG")
+    assert "By rank" in ElementTree.parse(tmp_path / "plots/rank.svg").getroot().itertext()
 
 
 def test_evaluate_skips_a_protocol_with_nothing_to_hide(tmp_path):
