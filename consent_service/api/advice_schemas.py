@@ -71,6 +71,9 @@ class QuoteSchema(Schema):
     site_says = fields.String(
         allow_none=True, metadata={"description": "The site's correction. Show it with the quote."}
     )
+    path = fields.String(
+        metadata={"description": "The page that marks it, in its own revision. Add `key`."}
+    )
 
 
 class FactsSchema(Schema):
@@ -105,6 +108,7 @@ class AdviceSchema(Schema):
     model_version = fields.String()
     policy_revision = fields.Integer(allow_none=True)
     policy_status = fields.String(metadata={"enum": list(get_args(PolicyStatus))})
+    allow_months = fields.Integer(metadata={"description": "An allow lapses after so many."})
     recommendations = fields.List(fields.Nested(RecommendationSchema))
     language = fields.String(metadata={"description": "Of the reasons."})
     policy_language = fields.String(

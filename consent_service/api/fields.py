@@ -47,6 +47,17 @@ def time_field(description: str, **options: Any) -> fields.AwareDateTime:
     )
 
 
+def link_field(description: str) -> fields.Url:
+    return fields.Url(
+        allow_none=True,
+        schemes={"http", "https"},
+        require_tld=False,
+        validate=validate.Length(max=1000),
+        error_messages={"invalid": "Must be an address that starts with https:// or http://."},
+        metadata={"description": description},
+    )
+
+
 def flag_field(description: str) -> fields.Boolean:
     return StrictBoolean(load_default=False, metadata={"description": description})
 

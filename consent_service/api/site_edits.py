@@ -33,7 +33,7 @@ class SiteChangeSchema(SiteSchema):
     name = name_field("As people know it.")
 
     class Meta:
-        fields = ("name", "policy_url", "policy_selector")
+        fields = ("name", "url", "allow_months", "policy_url", "policy_selector")
 
 
 class ConfirmationSchema(Schema):
@@ -49,7 +49,7 @@ class StandingSchema(Schema):
 @blueprint.arguments(SiteChangeSchema)
 @blueprint.response(200, SiteSchema)
 def change_site(body: dict[str, Any], site: str) -> Site:
-    """Rename a site, or change where its policy is
+    """Change a site's name, its addresses, or how long an allow stands
 
     What is left out stays. A `policy_url` of null ends the daily check, and keeps the revisions.
     """

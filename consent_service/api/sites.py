@@ -8,9 +8,10 @@ from marshmallow import Schema, fields, post_load, pre_load, validate
 
 from consent_service import limits, platforms
 from consent_service.api.access import caller, requires
-from consent_service.api.fields import BoundedList, flag_field, name_field
+from consent_service.api.fields import BoundedList, flag_field, link_field, name_field
 from consent_service.api.paging import PagedSchema, PageSchema, paged
 from consent_service.api.parsing import Blueprint, json_body
+from consent_service.domain.ageing import ALLOW_MONTHS, MOST_ALLOW_MONTHS
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
 from consent_service.errors import MalformedError
@@ -55,6 +56,12 @@ class SettingSchema(Schema):
 class SiteSchema(Schema):
     id = fields.String(dump_only=True)
     name = name_field("As people know it.", required=True)
+    url = link_field("Its home page, to which the preference centre links. Stays if left out.")
+    allow_months = fields.Integer(
+        strict=True,
+        validate=validate.Range(1, MOST_ALLOW_MONTHS),
+        metadata={"description": f"How long an allow stands: {ALLOW_MONTHS}. Stays if left out."},
+    )
     policy_url = fields.String(
         allow_none=True,
         validate=validate.Length(max=2000),
@@ -173,6 +180,8 @@ def load_site(
         "policy_url": catalogue.policy_url,
         "settings": SettingSchema(many=True).dump(catalogue.settings),
     }
+    if isinstance(body, dict) and "allow_months" in body:
+        imported["allow_months"] = body["allow_months"]
     return SiteSchema().load(imported), catalogue.guesses
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from consent_service.domain.methods import with_methods
-from consent_service.domain.person import ALL_AT_ONCE, Choice, Method, Preferences
+from consent_service.domain.person import ALL_AT_ONCE, UNDATED, Choice, Method, Preferences
 from consent_service.domain.personal_limits import breach
 from consent_service.domain.settings import Use
 from consent_service.domain.site import Site
@@ -16,8 +16,9 @@ from recommender import ACCEPTED_ADVICE
 
 @dataclass(frozen=True)
 class Lapse:
-    cause: Literal["policy", "correction", "limit", "setting"]
+    cause: Literal["policy", "correction", "limit", "setting", "age", "no_date"]
     names: tuple[str, ...] = ()  # the facts that became worse, or the limit that is failed
+    months: int = 0  # the age that an allow has passed
 
 
 @dataclass(slots=True)
@@ -25,8 +26,16 @@ class PastChoice:
     site: Site
     choice: Choice
     terms: Terms  # as they were when the person chose
-    lapse: Lapse | None
+    lapse: Lapse | None  # never for its age, after which it still tells of the person's taste
     covered: int = 1  # the settings that the same click chose
+
+    def lapse_on(self, today: date) -> Lapse | None:
+        """Why it is no longer consent on that day, age included."""
+        if self.lapse or not self.site.has_aged(self.choice, today):
+            return self.lapse
+        if self.choice.at == UNDATED:
+            return Lapse("no_date")
+        return Lapse("age", months=self.site.allow_months)
 
     @property
     def weight(self) -> float:

@@ -52,4 +52,5 @@ def _parameter_breach(limit: str, terms: Terms) -> Breach | None:
         return _by_silence(limit, terms)
     if bool(parameter.value) == _PARAMETER_PREFIXES[prefix]:
         return None
-    return Breach(limit, quote=next((excerpt(one, name) for one in parameter.evidence), None))
+    quotes = (excerpt(one, name).on_page(terms.policy_page) for one in parameter.evidence)
+    return Breach(limit, quote=next(quotes, None))

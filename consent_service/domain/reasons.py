@@ -13,7 +13,7 @@ from consent_service.domain.history import Lapse
 from consent_service.domain.personal_limits import Breach
 from consent_service.domain.sheet import Sheet
 from consent_service.domain.terms import Terms
-from translations import _
+from translations import _, ngettext
 
 NECESSARY = _("The site needs this in order to work, so it cannot be turned off.")
 CHILD = _("Nothing optional is suggested for a child.")
@@ -32,6 +32,7 @@ _LAPSED = {
     "correction": _("You allowed this, but the site has since corrected what we said on {topics}."),
     "limit": _("You allowed this, but it fails your limit “{limit}”."),
     "setting": _("You allowed this, but the setting now covers more than it did."),
+    "no_date": _("You allowed this, but we do not know how long ago, so please choose again."),
 }
 _BREACHED = {
     "setting": _("This setting goes against your limit “{limit}”."),
@@ -88,7 +89,13 @@ def of_lapse(lapse: Lapse) -> str:
         return _LAPSED[lapse.cause].format(topics=topics(lapse.names))
     if lapse.cause == "limit":
         return _LAPSED["limit"].format(limit=_limit(lapse.names[0]))
-    return _LAPSED["setting"]
+    if lapse.cause == "age":
+        return ngettext(
+            "You allowed this at least {count} month ago, so please choose again.",
+            "You allowed this at least {count} months ago, so please choose again.",
+            lapse.months,
+        )
+    return _LAPSED[lapse.cause]
 
 
 def of_breach(breach: Breach) -> str:

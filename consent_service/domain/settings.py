@@ -1,7 +1,7 @@
 """A site's consent settings, and the advice given on one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from consent_service.domain.spelling import spelling
@@ -55,6 +55,10 @@ class Quote:
     end: int
     fact: str  # the fact it supports, or "use" for what the data is collected for
     site_says: str | None = None  # the site's own correction of how we read it
+    path: str | None = None  # of the reader's page that marks it, in its own revision
+
+    def on_page(self, page: str | None) -> "Quote":
+        return replace(self, path=page and f"{page}&quote={self.start}-{self.end}#quote")
 
 
 @dataclass(frozen=True)

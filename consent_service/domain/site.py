@@ -3,9 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
+from urllib.parse import quote
 
+from consent_service.domain.ageing import ALLOW_MONTHS, last_aged_day
 from consent_service.domain.corrections import Correction
 from consent_service.domain.former_settings import FormerSetting, inherited_refusals
 from consent_service.domain.person import Choice
@@ -31,10 +33,20 @@ class Site:
     # By setting and the revision of a choice, the revision that it is held against instead.
     baselines: Mapping[tuple[str, int | None], int] = field(default_factory=dict, compare=False)
     corrections: tuple[Correction, ...] = field(default=(), compare=False)  # oldest first
+    allow_months: int = field(default=ALLOW_MONTHS, compare=False)  # for which an allow stands
+    url: str | None = field(default=None, compare=False)  # of its home page
 
     @cached_property
     def uses(self) -> dict[str, Use]:
         return {setting.id: use_of(setting) for setting in self.settings}
+
+    def policy_page(self, revision: int | None) -> str | None:
+        """The path at which the reader shows that revision."""
+        return f"/policies/{quote(self.id, safe='')}?revision={revision}" if revision else None
+
+    def has_aged(self, choice: Choice, today: date) -> bool:
+        last = last_aged_day(today, self.allow_months)
+        return choice.decision == "allow" and choice.at.date() <= last
 
     def as_corrected_at(self, at: datetime) -> "Site":
         """With the corrections that a visitor was shown then."""

@@ -1,7 +1,7 @@
 """One person before one site's settings: all that the advice rules need."""
 
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import date, datetime
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -41,10 +41,11 @@ def situation_of(
     opt_outs: frozenset[OptOut] = frozenset(),
     refusals: Iterable[Answer] = (),
     language: str = ENGLISH,
+    today: date | None = None,
 ) -> Situation:
     """`history` spans the person's latest sites, and `refusals` adds those that it does not show.
 
-    `sheet_of` takes a site, or a survey's scenario.
+    `sheet_of` takes a site, or a survey's scenario. Without `today`, no allow has aged.
     """
     sheet = sheet_of(site)
     observations, answers, choices = [], list(refusals), []
@@ -66,7 +67,8 @@ def situation_of(
         if choice.deliberate and past.lapse is None:
             answers.append(Answer(choice.at, choice.decision == "deny", past.terms.use))
         if here:
-            choices.append((setting, past.lapse or choice.decision))
+            lapse = past.lapse_on(today) if today else past.lapse
+            choices.append((setting, lapse or choice.decision))
     # At a tie the refusal comes last, and so counts.
     refused = {use: no for _, no, use in sorted(answers, key=itemgetter(0, 1))}
     refused_uses = frozenset(use for use, no in refused.items() if no)

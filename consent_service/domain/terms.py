@@ -35,6 +35,7 @@ class Terms:
     # By id, the site's corrections that visitors are shown, and whether the facts follow each.
     corrections: Mapping[str, bool] = field(default_factory=dict)
     policy_language: str | None = None  # which is that of the quotes
+    policy_page: str | None = None  # the path of this revision in the reader
 
     @cached_property
     def use(self) -> Use:
@@ -161,9 +162,10 @@ class PolicyReader:
         analysis: Analysis | None,
         has_policy: bool = False,
         corrections: Sequence[Correction] = (),
+        page: str | None = None,
     ) -> None:
         """`has_policy` tells a policy that could not be had from none at all."""
-        self._analysis = analysis
+        self._analysis, self._page = analysis, page
         self.status: PolicyStatus = "unread" if analysis or has_policy else "none"
         if analysis and analysis.status == "ok":
             self.status = "ok"
@@ -202,11 +204,13 @@ class PolicyReader:
             facts,
             parameters=analysis.parameters,
             policy_language=analysis.language,
+            policy_page=self._page,
         )
         passages = self._passages(*subjects.values())
         quotes = choose_quotes(terms.facts, terms.costly_facts, passages, analysis.text)
         corrections = {claim.correction.id: counts for claim, counts in shown.items()}
-        return replace(terms, quotes=with_claims(quotes, shown), corrections=corrections)
+        linked = tuple(quote.on_page(self._page) for quote in with_claims(quotes, shown))
+        return replace(terms, quotes=linked, corrections=corrections)
 
 
 def _is_worse(now: Fact, then: Fact, routine: object) -> bool:

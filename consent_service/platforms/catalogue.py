@@ -35,7 +35,7 @@ _READERS: dict[str, Callable[[Node], list[Setting]]] = {
 CATALOGUE_FORMATS = tuple(_READERS)
 # A guess is shown for correction and stays risky until then, so it need not be likely.
 _WORTH_A_GUESS = 0.15
-_OURS = ("name", "policy_url", "corrections")
+_OURS = ("name", "policy_url", "allow_months", "corrections")
 _CORRECTABLE: dict[str, Callable[[Node], Any]] = {
     "purpose": Node.name,
     "category": Node.name,
@@ -71,7 +71,8 @@ class Catalogue:
 def read_catalogue(format: str, body: Any) -> Catalogue:
     """`body` is the platform's configuration, bare or under `config`.
 
-    Beside it may stand `name`, `policy_url` and `corrections`: {setting: {field: value}}.
+    Beside it may stand `name`, `policy_url`, `allow_months`, which the caller checks, and
+    `corrections`: {setting: {field: value}}.
     """
     root = Node(body)
     settings = _corrected(_READERS[format](_configuration(root)), root.get("corrections"))

@@ -54,6 +54,7 @@ class Advice:
     recommendations: Sequence[Recommendation]
     language: str
     policy_language: str | None
+    allow_months: int
 
 
 def prepare(site: Site) -> None:
@@ -128,6 +129,7 @@ def _advice(site: Site, situation: Situation) -> Advice:
         _advise(situation),
         situation.language,
         policy_language(site),
+        site.allow_months,
     )
 
 
@@ -160,6 +162,7 @@ def _situation(site: Site, visitor: Visitor, held: Person) -> Situation:
         visitor.opt_outs,
         refused,
         visitor.language,
+        now().date(),
     )
 
 

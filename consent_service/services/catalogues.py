@@ -22,13 +22,15 @@ def save_import(tenant: str, site: str, imported: Mapping[str, Any]) -> Site:
 
 
 def after_import(old: Site, imported: Mapping[str, Any]) -> Site:
-    """What a platform's configuration does not say outlasts it: name, policy and confirmations."""
+    """What a platform's configuration does not say outlasts it, such as name and confirmations."""
     return replace(
         old,
         name=old.name if imported["name"] == old.id else imported["name"],
         settings=tuple(keeping_confirmations(imported["settings"], old.settings)),
         platform=imported.get("platform") or old.platform,
         policy_url=imported.get("policy_url") or old.policy_url,
+        url=imported.get("url") or old.url,
+        allow_months=imported.get("allow_months", old.allow_months),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from consent_service.clock import now
@@ -49,7 +49,7 @@ def record_decisions(site: Site, visitor: Visitor, occasion: Occasion | None = N
     choices = _optional_choices(site, visitor.choices, occasion)
     if visitor.child or not choices:
         return Recorded()
-    at = min(occasion.at, now()) if occasion.at else now()
+    at = min(now(), occasion.at).astimezone(UTC) if occasion.at else now()
     advice_shown = occasion.advice_shown or occasion.method == "suggestions"
     needs_record = advice_shown or occasion.at or occasion.shown_at
     person = held_person(site.tenant, subject) if needs_record else Person()
@@ -63,7 +63,7 @@ def record_decisions(site: Site, visitor: Visitor, occasion: Occasion | None = N
 
     offered = count_optional(terms_under(site, site.revision))
     shown = advice_for(site, person, visitor.gpc, visitor.opt_outs) if advice_shown else ()
-    accepted = _merely_accepted(choices, shown, with_methods(earlier, offered))
+    accepted = _merely_accepted(site, choices, shown, with_methods(earlier, offered))
     if occasion.method == "reject_all":  # a refusal of its own, even where we advised the same
         accepted = set()
     elif occasion.method == "suggestions" and revision != site.revision:
@@ -160,12 +160,21 @@ def _revision_at(site: Site, at: datetime) -> int | None:
 
 
 def _merely_accepted(
-    choices: Mapping[str, Decision], shown: Sequence[Recommendation], earlier: Mapping[str, Choice]
+    site: Site,
+    choices: Mapping[str, Decision],
+    shown: Sequence[Recommendation],
+    earlier: Mapping[str, Choice],
 ) -> set[str]:
     """Choices that repeat the advice, unless the advice repeated the person's own choice."""
+
+    def is_their_own(advice: Recommendation) -> bool:
+        held = earlier.get(advice.setting)
+        if held is None or not held.deliberate or held.decision != advice.decision:
+            return False
+        return advice.source == "choice" or site.has_aged(held, now().date())
+
     return {
         advice.setting
         for advice in shown
-        if choices.get(advice.setting) == advice.decision
-        and not (advice.source == "choice" and earlier[advice.setting].deliberate)
+        if choices.get(advice.setting) == advice.decision and not is_their_own(advice)
     }

@@ -17,7 +17,7 @@ from consent_service.storage.removals import Removal
 
 
 def change_site(tenant: str, site: str, **changes: Any) -> Site:
-    """Any of `name`, `policy_url` and `policy_selector`."""
+    """Any of `name`, `url`, `allow_months`, `policy_url` and `policy_selector`."""
     return edit_site(tenant, site, lambda old: replace(old, **changes))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from threading import Lock
+from typing import Any
 
 from cachetools import TTLCache, cached
 
@@ -44,11 +45,15 @@ def save_site(
     policy_url: str | None = None,
     policy_selector: str | None = None,
     platform: str | None = None,
+    **lasting: Any,
 ) -> Site:
-    """Create or replace a site. Its policy's revisions and people's choices stay."""
+    """Create or replace a site. Its policy's revisions and people's choices stay.
+
+    So do `url` and `allow_months`, unless they are among `lasting`.
+    """
 
     def replaced(old: Site) -> Site:
-        source = replace(old, policy_url=policy_url, policy_selector=policy_selector)
+        source = replace(old, policy_url=policy_url, policy_selector=policy_selector, **lasting)
         return replace(
             source, name=name, settings=tuple(settings), platform=platform or old.platform
         )

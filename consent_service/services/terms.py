@@ -18,7 +18,8 @@ from recommender import Model
 def terms_under(site: Site, revision: int | None) -> Mapping[str, Terms]:
     """By setting. With no revision, every fact is not stated."""
     analysis = None if revision is None else analysis_of(site, revision)
-    reader = PolicyReader(analysis, site.policy_url is not None, site.corrections)
+    page = site.policy_page(revision)
+    reader = PolicyReader(analysis, site.policy_url is not None, site.corrections, page)
     return {s.id: reader.terms(s, placement) for s, placement in _placed(site)}
 
 

@@ -9,6 +9,7 @@ import orjson
 from pymongo.errors import DuplicateKeyError
 
 from consent_service import limits
+from consent_service.domain.ageing import ALLOW_MONTHS
 from consent_service.domain.corrections import Correction
 from consent_service.domain.former_settings import FormerSetting
 from consent_service.domain.settings import Setting
@@ -66,6 +67,8 @@ def site_record(site: Site) -> Record:
         "name": site.name,
         "platform": site.platform,
         "settings": [setting_record(setting) for setting in site.settings],
+        "url": site.url,
+        "allow_months": site.allow_months,
         "policy_url": site.policy_url,
         "policy_selector": site.policy_selector,
         "widened_at": {field_name(setting): at for setting, at in site.widened_at.items()},
@@ -83,6 +86,8 @@ def read_site(record: Record) -> Site:
         name=record["name"],
         platform=record.get("platform"),
         settings=tuple(map(read_setting, record["settings"])),
+        url=record.get("url"),
+        allow_months=record.get("allow_months", ALLOW_MONTHS),
         policy_url=record["policy_url"],
         policy_selector=record["policy_selector"],
         revision=record.get("revision"),

@@ -13,6 +13,7 @@ blueprint = Blueprint("plain_errors", __name__)
 _LABELS = {
     "body": "The file",
     "policy": "The policy",
+    "allow_months": "The months that an allow stands",
     "policy_url": "The policy’s address",
     "policy_selector": "The part of the page",
     "sentence": "The sentence",

@@ -166,7 +166,7 @@ def test_settings_are_edited_previewed_and_the_site_is_deleted(shop, console):
     assert_accessible_everywhere(console)
     console.goto(f"{shop.url}/console/sites/shop/manage")
     console.get_by_label("Name").fill("Emporium")
-    press(console, "Rename")
+    press(console, "Save")
     assert text_of(console).startswith("Emporium")
     assert_accessible_everywhere(console)
     console.get_by_label("To delete the site").fill("shop")

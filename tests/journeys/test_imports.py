@@ -85,7 +85,7 @@ def test_the_latest_decision_wins_whatever_the_order_of_rows(shop):
     expected = {"picks": "deny", "stores": "deny", "language": "allow"}
     assert choices(shop, "ann") == expected | {"ads": "deny"}
     assert choices(shop, "bob") == expected | {"ads": "allow"}
-    assert shop.advice(subject="bob")["language"]["source"] == "choice"
+    assert shop.advice(subject="bob")["picks"]["source"] == "choice"
     shop.ok("POST", LOG, data="subject,picks,newsletter\nbob,yes,yes")  # undated
     assert choices(shop, "bob") == expected | {"ads": "allow", "newsletter": "allow"}
 

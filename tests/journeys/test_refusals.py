@@ -30,6 +30,10 @@ def register(api, *settings, site="shop"):
     api.ok("PUT", f"/v1/sites/{site}", {"name": site, "settings": [*settings, *LIKED]})
 
 
+def held_on_picks(api):
+    return api.ok("GET", "/v1/subjects/ann")["choices"]["shop"]["picks"]["decision"]
+
+
 def choose(api, site="shop", subject="ann", **choices):
     """Along with so many allows that the model alone would allow anything like them."""
     liked = {each["id"]: "allow" for each in LIKED}
@@ -146,7 +150,7 @@ def test_a_local_time_that_reads_as_the_future_is_rejected_now_and_later(shop):
 def test_a_refusal_wins_if_a_missing_zone_leaves_the_order_open(shop, order, refusal, allow, holds):
     for row in [f"{refusal},deny", f"{allow},allow"][::order] * 2:
         shop.ok("POST", IMPORT, data=f"subject,at,picks\nann,{row}")
-    assert verdict(shop, "picks") == (holds, "choice")
+    assert held_on_picks(shop) == holds
 
 
 @pytest.mark.parametrize(
@@ -167,7 +171,7 @@ def test_a_zoneless_allow_counts_once_its_zone_is_given(shop):
     log = "subject,at,picks\nann,2024-03-01 19:00,allow"
     assert "Give the file's time zone" in shop.ok("POST", IMPORT, data=log)["notes"][-1]
     assert shop.ok("POST", IMPORT, data=log, params={"timezone": "UTC"})["notes"] == []
-    assert verdict(shop, "picks") == ("allow", "choice")
+    assert held_on_picks(shop) == "allow"
 
 
 def test_a_repeated_zoneless_refusal_undoes_no_allow_given_since(shop):

@@ -1,7 +1,10 @@
 import csv
 from datetime import datetime, timedelta
 
+from selectolax.lexbor import LexborHTMLParser
+
 from consent_service.clock import now
+from consent_service.services.training_rows import training_rows
 from tests.support.shop import HARSH_POLICY, KIND_POLICY, SHOP, publish
 
 DECISIONS = "/v1/sites/shop/decisions"
@@ -93,3 +96,48 @@ def test_a_surface_survives_an_export_and_is_read_from_other_logs(shop, new_api)
 
     other.ok("POST", f"{DECISIONS}/import", data="subject,ads,picks,uiSource\nann,0,1,dialog")
     assert held(other, "ann")["ads"]["surface"] == "dialog"
+
+
+def test_an_old_allow_is_asked_again_and_still_tells_of_taste(shop):
+    shop.ok("PUT", "/v1/sites/other", SHOP)
+    choices, long_ago = {"ads": "allow", "picks": "deny"}, now() - timedelta(days=400)
+    send(shop, "old", choices, at=long_ago)
+    send(shop, "recent", choices, at=now() - timedelta(days=390))
+    old, recent = shop.advice(subject="old"), shop.advice(subject="recent")
+    assert (old["ads"]["source"], old["ads"]["review"]) == ("model", True)
+    assert "13 months ago" in old["ads"]["reasons"][0]
+    assert old["picks"]["source"] == recent["ads"]["source"] == "choice"
+    assert shop.advice("other", subject="old") == shop.advice("other", subject="recent")
+    rows = training_rows(shop.tenant)
+    assert len(rows.seen) + len(rows.held_out) == 4
+
+    shop.ok("PATCH", "/v1/sites/shop", {"allow_months": 6})
+    shop.ok("PUT", "/v1/sites/shop", SHOP)
+    assert shop.ok("POST", "/v1/sites/shop/recommendations", {})["allow_months"] == 6
+    assert shop.advice(subject="recent")["ads"]["review"]
+    for wrong in (0, 121, "6", None, 1.5):
+        assert shop.patch("/v1/sites/shop", json={"allow_months": wrong}).status_code == 422
+
+    send(shop, "old", {"ads": "allow"}, advice_shown=True)
+    assert held(shop, "old")["ads"]["independent"]
+    assert not shop.advice(subject="old")["ads"]["review"]
+
+    shop.ok("POST", f"{DECISIONS}/import", data="subject,ads,picks\nundated,1,0")
+    assert "do not know how long ago" in shop.advice(subject="undated")["ads"]["reasons"][0]
+
+
+def test_an_import_sets_or_keeps_the_period(api):
+    klaro = {"services": [{"name": "matomo", "purposes": ["analytics"]}]}
+    for body in (klaro | {"allow_months": 6}, klaro):
+        assert api.ok("PUT", "/v1/sites/shop?from=auto", body)["allow_months"] == 6
+
+
+def test_each_quote_opens_its_own_revision(shop):
+    publish(shop, HARSH_POLICY)
+    shop.ok("PUT", "/v1/subjects/ann/preferences", {"limits": ["no_data_sale"]})
+    quotes = shop.advice(subject="ann")["picks"]["evidence"]
+    assert {"data_sale", "sold"} <= {quote["fact"] for quote in quotes}
+    publish(shop, KIND_POLICY)
+    for quote in quotes:
+        page = LexborHTMLParser(shop.get(quote["path"]).text)
+        assert "".join(mark.text() for mark in page.css("mark")) == quote["text"]

@@ -6,6 +6,7 @@ from typing import IO
 import click
 
 from consent_service.cli.site import _inputs
+from consent_service.domain.ageing import ALLOW_MONTHS, MOST_ALLOW_MONTHS
 
 
 @click.command()
@@ -14,6 +15,12 @@ from consent_service.cli.site import _inputs
 @click.option("--tenant", metavar="NAME", help="Whose site it is. Without it, nothing is saved.")
 @click.option("--site", metavar="ID", help="The site's id; FILE's name by default.")
 @click.option("--policy-url", metavar="URL", help="Fetched at once, and then daily.")
+@click.option(
+    "--allow-months",
+    type=click.IntRange(1, MOST_ALLOW_MONTHS),
+    metavar="N",
+    help=f"How long an allow stands. By default as before, or {ALLOW_MONTHS} for a new site.",
+)
 @_inputs.json_option
 def command(
     file: IO[bytes],
@@ -21,6 +28,7 @@ def command(
     tenant: str | None,
     site: str | None,
     policy_url: str | None,
+    allow_months: int | None,
     as_json: bool,
 ) -> None:
     """Create or replace a site from FILE, and show the purposes that had to be guessed.
@@ -38,6 +46,7 @@ def command(
         raise click.BadParameter("must be a short name with no slash.", param_hint="--site")
     body, guesses, format = _inputs.read_site(file, site, format)
     body |= {"policy_url": policy_url} if policy_url else {}
+    body |= {"allow_months": allow_months} if allow_months else {}
     sites.check_settings(body["settings"])
     if tenant:
         with connected():

@@ -1,4 +1,4 @@
-"""Editing a site's name and its settings one by one, and deleting it or its policy."""
+"""Editing a site's details and its settings one by one, and deleting it or its policy."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
 from consent_service.api.access import caller, requires
-from consent_service.api.sites import SettingSchema, SiteSchema
+from consent_service.api.site_edits import SiteChangeSchema
+from consent_service.api.sites import SettingSchema
 from consent_service.domain.confirmations import confirmed_as
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
@@ -18,17 +19,24 @@ from consent_service.services.sites import delete_site, get_site
 from consent_service.web.console.forms import form_page, lines, require_typed
 
 blueprint = Blueprint("console_edits", __name__, url_prefix="/console/sites/<site>")
+_MANAGED = ("name", "url", "allow_months")
 
 
 @blueprint.route("/manage", methods=["GET", "POST"])
 @requires("sites")
 def manage(site: str) -> ResponseReturnValue:
-    def rename() -> str:
-        name = SiteSchema(only=["name"]).load({"name": request.form["name"].strip()})
-        site_edits.change_site(caller().tenant, site, **name)
+    def save() -> str:
+        given: dict[str, object] = {
+            name: request.form[name].strip() for name in _MANAGED if name in request.form
+        }
+        if given.get("url") == "":
+            given["url"] = None
+        if "allow_months" in given:
+            given["allow_months"] = request.form.get("allow_months", "", type=int)
+        site_edits.change_site(caller().tenant, site, **SiteChangeSchema().load(given))
         return url_for(".manage", site=site)
 
-    return form_page("console/manage.html", rename, site=get_site(caller().tenant, site))
+    return form_page("console/manage.html", save, site=get_site(caller().tenant, site))
 
 
 @blueprint.post("/delete")
