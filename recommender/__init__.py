@@ -5,7 +5,7 @@ What this module exports serves a trained model and needs NumPy alone. To train 
 """
 
 from recommender.items import FACTS, Embed, Item
-from recommender.model import Model
+from recommender.model import Model, Prior
 from recommender.model_file import ModelError
 from recommender.person import ACCEPTED_ADVICE, SCENARIO, Person
 from recommender.prepared import Prepared
@@ -22,6 +22,7 @@ __all__ = [
     "ModelError",
     "Person",
     "Prepared",
+    "Prior",
     "Questions",
     "Reason",
 ]

@@ -45,8 +45,42 @@ class Features:
         return vectors[slot.of_item], variances[slot.of_item], (wording @ self.tastes)[slot.of_item]
 
 
+class _FoldsIn:
+    population: Population
+    traits: Traits
+
+    def fold_in(
+        self,
+        scores: Scores | None = None,
+        history: Prepared | None = None,
+        allowed: ArrayLike = (),
+        weights: ArrayLike = 1.0,
+    ) -> Person:
+        """Works a person out from their survey scores and choices (oldest first); stores nothing.
+
+        `allowed` and `weights` have one entry per row of `history`. A weight is from 0 to 1.
+        """
+        scores = scores or {}
+        traits, concern = self.traits.encode(scores), self.traits.concern(scores)
+        return Person(self.population, traits, concern, history, allowed, weights)
+
+    @property
+    def usual_facts(self) -> Floats:
+        """The average facts that it learned under: the neutral ones to fold a history in with."""
+        return self.population.usual_facts
+
+
 @dataclass(frozen=True, eq=False)
-class Model:
+class Prior(_FoldsIn):
+    """All of a model that scoring its prepared rows needs: a kilobyte or so."""
+
+    version: str
+    population: Population
+    traits: Traits
+
+
+@dataclass(frozen=True, eq=False)
+class Model(_FoldsIn):
     orders: Indices  # (columns,): see `recommender.machine`
     features: dict[str, Features]
     population: Population
@@ -84,25 +118,9 @@ class Model:
         places, counts = self.adaptation.look_up(items)
         return np.where(counts >= _FEWEST_FOR_A_RATE, self.adaptation.allow_rates[places], np.nan)
 
-    def fold_in(
-        self,
-        scores: Scores | None = None,
-        history: Prepared | None = None,
-        allowed: ArrayLike = (),
-        weights: ArrayLike = 1.0,
-    ) -> Person:
-        """Works a person out from their survey scores and choices (oldest first); stores nothing.
-
-        `allowed` and `weights` have one entry per row of `history`. A weight is from 0 to 1.
-        """
-        scores = scores or {}
-        traits, concern = self.traits.encode(scores), self.traits.concern(scores)
-        return Person(self.population, traits, concern, history, allowed, weights)
-
-    @property
-    def usual_facts(self) -> Floats:
-        """The average facts that it learned under: the neutral ones to fold a history in with."""
-        return self.population.usual_facts
+    @cached_property
+    def prior(self) -> Prior:
+        return Prior(self.version, self.population, self.traits)
 
     @cached_property
     def version(self) -> str:

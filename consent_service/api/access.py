@@ -120,7 +120,7 @@ def _guard_browser(who: Caller, current: Request, path: dict[str, Any]) -> None:
     if who.origins and not (opening or is_listed or from_our_page(current)):
         raise ForbiddenError("this key is not for that origin", "Origin")
     if who.awaits_first_request and is_listed:
-        note_first_request(who)
+        note_first_request(who.tenant, who.key_id)
     rate = RateLimitItemPerMinute(config().browser_requests_per_minute)
     counted_as = who.key_id, who.subject or visitor(current.remote_addr or "")
     if REPEATED not in current.environ and not _limiter.hit(rate, *counted_as):

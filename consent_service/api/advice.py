@@ -20,7 +20,7 @@ from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
 from consent_service.services import advice
 from consent_service.services.decisions import Occasion, record_decisions
-from consent_service.services.sites import get_site, recent_site
+from consent_service.services.sites import get_site
 
 blueprint = Blueprint("Advice", __name__, description="What a person would choose, and why.")
 _FORMAT, _VISITOR, _ADVICE = schemas.FormatSchema(), schemas.VisitorSchema(), schemas.AdviceSchema()
@@ -48,7 +48,7 @@ def recommend_to_stranger(site: str) -> Response:
     if personal := _PERSONAL.intersection(request.args):
         raise InvalidError("tells of a person, so send it in the body of a POST", min(personal))
     query = _STRANGER.load(request.args, unknown=EXCLUDE)
-    found = recent_site(caller().tenant, site)
+    found = get_site(caller().tenant, site)
     visitor = advice.Visitor(gpc=query["gpc"] or _sends_gpc(), language=request_language())
     reply = _json(_reply(found, advice.recommend(found, visitor), query))
     # Some CDNs ignore `Vary`, and only a key in the address tells them whose site it is.
@@ -76,7 +76,7 @@ def recommend(site: str) -> Response:
     # The schemas are called directly: their decorators would add a sixth to this route's time.
     query = _FORMAT.load(request.args, unknown=EXCLUDE) if request.query_string else {}
     body = _VISITOR.load(json_body())
-    found = recent_site(caller().tenant, site)
+    found = get_site(caller().tenant, site)
     return _json(_reply(found, advice.recommend(found, _visitor(found, body)), query))
 
 
@@ -87,7 +87,7 @@ def recommend(site: str) -> Response:
 @blueprint.alt_response(200, schema=schemas.BatchAdviceSchema, success=True)
 def recommend_many(body: dict[str, Any], query: dict[str, str], site: str) -> Response:
     """Advice for many people"""
-    found = recent_site(caller().tenant, site)
+    found = get_site(caller().tenant, site)
     results = advice.recommend_many(found, [_visitor(found, person) for person in body["people"]])
     return _json({"results": [_reply(found, result, query) for result in results]})
 
@@ -102,7 +102,7 @@ def next_questions(body: dict[str, Any], site: str) -> NextQuestions:
     Send each answer back in `choices`, or save it as a decision. Stores nothing.
     """
     count, skipped = body.pop("count"), body.pop("skipped")
-    found = recent_site(caller().tenant, site)
+    found = get_site(caller().tenant, site)
     return advice.next_questions(found, _visitor(found, body), count, skipped)
 
 

@@ -17,6 +17,7 @@ from consent_service.api.gateway import Gateway
 from consent_service.api.parsing import OrjsonProvider, WholeRequest
 from consent_service.discovery import import_modules
 from consent_service.logs import log_as_json
+from consent_service.services import packing
 from translations import LANGUAGES, period, translate
 from translations.catalogues import catalogue
 
@@ -77,12 +78,8 @@ def _with_operation_ids(spec: dict[str, Any], app: Flask) -> dict[str, Any]:
 
 def create_serving_app() -> Gateway:
     """Runs in each web process, after the fork."""
-    from consent_service.services.embedding import embed
-    from policy_analysis.wording import purpose_tags
-
     log_as_json()
-    embed(["ready"])  # so that no request waits for either model to load
-    purpose_tags("ready")
+    packing.version()  # so that no request waits for it
     for language in LANGUAGES:
         catalogue(language)
         translate(period(1), language)  # loads its locale

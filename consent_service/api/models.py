@@ -89,4 +89,5 @@ def roll_back_model(body: dict[str, str]) -> models.Overview:
 
     Daily training pauses until you next ask for training.
     """
-    return models.roll_back(caller().tenant, body.get("version"))
+    training.roll_back(caller().tenant, body.get("version"))
+    return models.overview(caller().tenant)

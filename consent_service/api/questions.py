@@ -9,7 +9,7 @@ from consent_service.api.access import caller, requires
 from consent_service.api.language import language_field, request_language
 from consent_service.api.parsing import Blueprint
 from consent_service.services import questions
-from consent_service.services.sites import recent_site
+from consent_service.services.sites import get_site
 from translations import translate
 
 if TYPE_CHECKING:
@@ -71,6 +71,6 @@ def ask_policy(body: dict[str, Any], site: str) -> "Reply":
 
     The question is neither stored nor logged.
     """
-    reply = questions.ask(recent_site(caller().tenant, site), body["question"])
+    reply = questions.ask(get_site(caller().tenant, site), body["question"])
     language = request_language(body.get("language"))
     return replace(reply, suggestions=tuple(translate(one, language) for one in reply.suggestions))

@@ -17,7 +17,7 @@ from consent_service.domain.site import Site
 from consent_service.errors import MalformedError
 from consent_service.platforms.config_file import read_config_file
 from consent_service.platforms.detection import read_any_config
-from consent_service.services import advice, attention, sites
+from consent_service.services import attention, sites
 from consent_service.services.catalogues import save_import
 
 blueprint = Blueprint("Sites", __name__, description="A site is a list of consent settings.")
@@ -139,7 +139,6 @@ def save_site(query: dict[str, str], site: str) -> dict[str, Any]:
     body, guesses = load_site(site, config, format)
     saved = save_loaded(caller().tenant, site, body, format)
     guesses = still_open(guesses, saved.settings)
-    advice.prepare(saved)
     return vars(saved) | {"guesses": guesses if format else platforms.guesses_of(saved.settings)}
 
 

@@ -13,7 +13,7 @@ from consent_service.api.parsing import Blueprint, json_body
 from consent_service.services import instruments
 from consent_service.services.advice import Visitor
 from consent_service.services.responses import onboarding_scenarios, record_onboarding
-from consent_service.services.sites import get_site, recent_site
+from consent_service.services.sites import get_site
 from consent_service.services.survey_results import survey_summary
 from surveys.chart import summary_chart
 from surveys.definition import InstrumentSchema
@@ -96,7 +96,7 @@ def read_onboarding(query: dict[str, str], site: str) -> dict[str, Any]:
     """
     survey = built_in()[ONBOARDING].in_language(request_language())
     subject = caller().person(query.get("subject"))
-    scenarios = onboarding_scenarios(recent_site(caller().tenant, site), Visitor(subject))
+    scenarios = onboarding_scenarios(get_site(caller().tenant, site), Visitor(subject))
     return {"title": survey.title, "items": survey.items, "scenarios": scenarios}
 
 

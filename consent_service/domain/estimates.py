@@ -7,7 +7,7 @@ import numpy as np
 
 import recommender
 from consent_service.domain.sheet import Sheet
-from recommender import Model, Prepared
+from recommender import Prepared, Prior
 
 
 class Observation(NamedTuple):
@@ -34,7 +34,7 @@ class Profile(NamedTuple):
     scores: tuple[tuple[str, float], ...]
     observations: tuple[Observation, ...]  # oldest first
 
-    def posterior(self, model: Model) -> recommender.Person:
+    def posterior(self, model: Prior) -> recommender.Person:
         return self._fold_in(model, [seen for seen in self.observations if not seen.lapsed])
 
     def estimates(self, sheet: Sheet) -> dict[str, Estimate]:
@@ -59,7 +59,7 @@ class Profile(NamedTuple):
             for risk in seen.sheet.terms[seen.setting].placement.risks
         )
 
-    def _tempered(self, rows: Prepared, model: Model) -> Prepared:
+    def _tempered(self, rows: Prepared, model: Prior) -> Prepared:
         """Better facts than usual fade as history grows: the choices already reflect them."""
         if not self.observations:
             return rows
@@ -67,7 +67,7 @@ class Profile(NamedTuple):
         usual = model.usual_facts
         return rows.with_facts(np.maximum(rows.facts, usual + (rows.facts - usual) * fading))
 
-    def _fold_in(self, model: Model, observations: Sequence[Observation]) -> recommender.Person:
+    def _fold_in(self, model: Prior, observations: Sequence[Observation]) -> recommender.Person:
         if not observations:
             return model.fold_in(dict(self.scores))
         offsets: dict[Sheet, int] = {}

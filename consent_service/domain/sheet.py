@@ -5,22 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from consent_service.domain.terms import Terms
-from recommender import Embed, Item, Model, Prepared
+from recommender import Embed, Model, Prepared, Prior
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    model: Model
+    model: Prior
     terms: Mapping[str, Terms]  # by setting, in the site's order
     rows: Prepared
     allow_rates: Sequence[float]  # of each row, among people the model has seen; else NaN
-    positions: Mapping[str, range]  # of each setting's data fields in `rows`; none if necessary
+    newcomer: Mapping[str, float]  # by setting, the probability for someone who is not known
 
     @cached_property
-    def newcomer(self) -> dict[str, float]:
-        """By setting, the probability for someone of whom nothing is known."""
-        values = self.model.fold_in().probabilities(self.rows).tolist()
-        return {setting: min(values[row] for row in its) for setting, its in self.positions.items()}
+    def positions(self) -> dict[str, range]:
+        """Of each setting's data fields in `rows`. A necessary one has none."""
+        return _positions(self.terms)
 
     @cached_property
     def ruled_out_by_policy(self) -> frozenset[str]:
@@ -34,12 +33,17 @@ class Sheet:
 
 
 def prepare_sheet(site: str, terms: Mapping[str, Terms], model: Model, embed: Embed) -> Sheet:
-    items: list[Item] = []
-    positions = {}
-    for setting, its_terms in terms.items():
-        if not its_terms.placement.necessary:
-            first = len(items)
-            items += its_terms.items(site)
-            positions[setting] = range(first, len(items))
+    positions = _positions(terms)
+    items = [item for setting in positions for item in terms[setting].items(site)]
     rows, rates = model.prepare(items, embed), model.allow_rates(items).tolist()
-    return Sheet(model, terms, rows, rates, positions)
+    values = model.fold_in().probabilities(rows).tolist()
+    newcomer = {setting: min(values[row] for row in its) for setting, its in positions.items()}
+    return Sheet(model.prior, terms, rows, rates, newcomer)
+
+
+def _positions(terms: Mapping[str, Terms]) -> dict[str, range]:
+    positions, first = {}, 0
+    for setting, its in terms.items():
+        if not its.placement.necessary:
+            positions[setting] = range(first, first := first + len(its.field_facts))
+    return positions

@@ -50,8 +50,8 @@ class Site:
 
     def as_corrected_at(self, at: datetime) -> "Site":
         """With the corrections that a visitor was shown then."""
-        passed = bisect_right(self._corrected_at, at)
-        if passed == len(self._corrected_at):
+        passed = bisect_right(self.corrected_at, at)
+        if passed == len(self.corrected_at):
             return self
         if passed not in self._earlier:
             stood = (
@@ -62,7 +62,7 @@ class Site:
         return self._earlier[passed]
 
     @cached_property
-    def _corrected_at(self) -> list[datetime]:
+    def corrected_at(self) -> list[datetime]:
         times = {at for one in self.corrections for at in (one.created_at, one.withdrawn_at) if at}
         return sorted(times)
 

@@ -97,7 +97,7 @@ class Terms:
 
     def threshold(self, caution: float) -> float:
         """One half, raised by bad facts and by the person's caution."""
-        return 1 - self._margin * (1 - _CAUTION_WEIGHT * caution)
+        return 1 - self.margin * (1 - _CAUTION_WEIGHT * caution)
 
     def worse_than(self, earlier: "Terms") -> list[str]:
         """The facts that have moved toward bad for some data field."""
@@ -149,7 +149,8 @@ class Terms:
         return FACTS[name].weight * self.facts[name].level
 
     @cached_property
-    def _margin(self) -> float:
+    def margin(self) -> float:
+        """What bad facts leave of the half that lies above the threshold."""
         costs = {name: max(self.cost(name, fact), 0) for name, fact in self.facts.items()}
         return 0.5 * prod(1 - FACTS[name].weight * cost for name, cost in costs.items())
 

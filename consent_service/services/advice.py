@@ -1,9 +1,7 @@
 """Advice for a person on a site. Nothing here writes."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from threading import Lock
 from typing import Any
 
@@ -15,15 +13,22 @@ from consent_service.domain import questions
 from consent_service.domain.advice import advise
 from consent_service.domain.history import Answer, PastChoice, past_choices, refusals
 from consent_service.domain.person import Choice, Person
-from consent_service.domain.settings import Decision, OptOut, PolicyStatus, Recommendation
+from consent_service.domain.settings import Decision, OptOut, PolicyStatus, Recommendation, Setting
+from consent_service.domain.sheet import Sheet
 from consent_service.domain.site import Site
 from consent_service.domain.situation import Situation, situation_of
-from consent_service.errors import InvalidError, NotFoundError
+from consent_service.errors import InvalidError
 from consent_service.services.freshness import STORE_PATIENCE_SECONDS
 from consent_service.services.inline_answers import inline_response
-from consent_service.services.models import serving_model
-from consent_service.services.sites import recent_site, sites_since
-from consent_service.services.terms import policy_language, policy_status, sheet_for, terms_under
+from consent_service.services.models import serving_weights
+from consent_service.services.sites import get_sites
+from consent_service.services.terms import (
+    policy_language,
+    policy_status,
+    scenario_site,
+    sheet_for,
+    terms_under,
+)
 from consent_service.storage.database import deadline
 from consent_service.storage.subjects import Subjects
 from translations import ENGLISH
@@ -55,11 +60,6 @@ class Advice:
     language: str
     policy_language: str | None
     allow_months: int
-
-
-def prepare(site: Site) -> None:
-    """Read a new site's wording now, so that its first visitor does not wait for that."""
-    sheet_for(serving_model(site.tenant), site)
 
 
 def recommend(site: Site, visitor: Visitor) -> Advice:
@@ -109,7 +109,7 @@ def held_person(tenant: str, subject: str | None) -> Person:
 def history_of(tenant: str, person: Person, sites: Collection[str]) -> list[PastChoice]:
     """The person's choices on these sites. Training reads them the same way."""
     found: list[PastChoice] = []
-    for site in _existing(tenant, sites):
+    for site in get_sites(tenant, sites):
         found += past_choices(site, person.choices[site.id], person.preferences, terms_under)
     return found
 
@@ -151,7 +151,13 @@ def _situation(site: Site, visitor: Visitor, held: Person) -> Situation:
             refused += refusals(each, choices)
     for each in earlier:
         refused += refusals(each, person.choices[each.id])
-    sheet_of = partial(sheet_for, serving_model(site.tenant))
+    weights = serving_weights(site.tenant)
+
+    def sheet_of(source: Site | Setting) -> Sheet:
+        if isinstance(source, Setting):
+            source = scenario_site(site.tenant, source)
+        return sheet_for(source, weights)
+
     return situation_of(
         site,
         person,
@@ -192,17 +198,9 @@ def _other_sites(site: Site, person: Person) -> tuple[list[Site], list[Site]]:
     if not chosen_at:
         return [], []
     others = sorted(chosen_at, key=chosen_at.__getitem__)
-    refused_on = {
-        other: chosen_at[other]
+    refused_on = [
+        other
         for other in others[:-_OTHER_SITES]
         if any(choice.decision == "deny" for choice in person.choices[other].values())
-    }
-    latest = _existing(site.tenant, others[-_OTHER_SITES:])
-    return list(latest), sites_since(site.tenant, refused_on)
-
-
-def _existing(tenant: str, sites: Collection[str]) -> Iterator[Site]:
-    """A restore can take away a site on which a refusal is still held."""
-    for site in sites:
-        with suppress(NotFoundError):
-            yield recent_site(tenant, site)
+    ]
+    return get_sites(site.tenant, others[-_OTHER_SITES:]), get_sites(site.tenant, refused_on)

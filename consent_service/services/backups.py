@@ -13,6 +13,8 @@ from consent_service.errors import ConflictError, InvalidError
 from consent_service.services.availability import require_available
 from consent_service.services.freshness import FRESH_SECONDS, STORE_PATIENCE_SECONDS
 from consent_service.storage.archive import Archive, write_archive
+from consent_service.storage.edits import editing
+from consent_service.storage.prepared import set_prepared_version
 from consent_service.storage.restore import Restore, work_under_way
 from consent_service.storage.restore_state import (
     begin_restore,
@@ -68,7 +70,10 @@ def restore(path: Path, replace: bool) -> Restored:
                 "mixing the two could turn a refusal into an allow. Use --replace, which keeps the "
                 "store's refusals and erasures, or restore into an empty store"
             )
-        work.add(new)
+        if new:
+            with editing(*((tenant,) for tenant in new)):
+                work.add(new)
+            set_prepared_version(None)
         return Restored(archive.made_at, sorted(new), sorted(held))
 
 
@@ -93,4 +98,5 @@ def _replace(work: Restore) -> None:
             end_restore(run)
         raise
     work.replace_all(run, partial(require_own, run))
+    set_prepared_version(None)
     end_restore(run)

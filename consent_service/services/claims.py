@@ -10,11 +10,16 @@ import orjson
 from consent_service.clock import now
 from consent_service.domain.access import OPERATOR
 from consent_service.errors import UnauthorizedError
+from consent_service.services.freshness import Copies
 from consent_service.services.sealing import seal, unseal
 from consent_service.storage.tenants import Tenants, operator_secret
 
 Kind = Literal["token", "link", "visit", "console"]
 PREFIXES: dict[Kind, str] = {"token": "st_", "link": "pl_", "visit": "pv_", "console": "cs_"}
+_secrets = Copies[str, str](
+    lambda names: [(n, found.token_secret, (n,)) for n in names if (found := Tenants(n).get())],
+    most=30_000,
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +54,10 @@ def _secret(kind: Kind, tenant: str) -> bytes:
     """Each kind has its own, so that none can stand in for another."""
     if (kind, tenant) == ("console", OPERATOR):
         return operator_secret().encode()
-    found = Tenants(tenant).get()
+    found = _secrets.get(tenant)
     if found is None:
         raise UnauthorizedError(f"the {_noun(kind)} is not valid", "Authorization")
-    return f"{kind}/{found.token_secret}".encode()
+    return f"{kind}/{found}".encode()
 
 
 def _noun(kind: Kind) -> str:

@@ -19,7 +19,7 @@ from consent_service.domain.terms import Terms
 from consent_service.errors import ConflictError, InvalidError, NotFoundError
 from consent_service.services.reading import policy_of
 from consent_service.services.site_edits import get_setting
-from consent_service.services.sites import CACHED_SITES, edit_site
+from consent_service.services.sites import edit_site
 from consent_service.services.terms import terms_under
 from policy_analysis.analysis import Analysis
 
@@ -47,7 +47,7 @@ def findings_of(site: Site, settings: list[Terms]) -> list[list[Finding]]:
     return [[_finding(terms, name, text) for name in FACTS] for terms in settings]
 
 
-@lru_cache(maxsize=CACHED_SITES)
+@lru_cache(maxsize=256)
 def claims_under(site: Site, revision: int | None) -> list[Claim]:
     if not (revision and site.corrections):
         return []

@@ -3,17 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from cachetools.func import ttl_cache
-
 from consent_service.clock import now
 from consent_service.domain.access import Caller, Key
 from consent_service.errors import UnauthorizedError
 from consent_service.services.availability import require_available
 from consent_service.services.claims import PREFIXES, Claims, read_claims, write_claims
-from consent_service.services.freshness import FRESH_SECONDS, STORE_PATIENCE_SECONDS
-from consent_service.services.keys import find_key, is_live
-from consent_service.storage.database import deadline
-from consent_service.storage.tenants import keys_of
+from consent_service.services.keys import find_key, is_live, key_by_id
 
 
 @dataclass(frozen=True)
@@ -31,22 +26,18 @@ def issue_token(
     return Token(write_claims("token", claims), expires_at)
 
 
-@ttl_cache(maxsize=10_000, ttl=FRESH_SECONDS)
 def authenticate(credential: str) -> Caller:
     """A key or a token. A link or a session's cookie is neither."""
     require_available()
-    with deadline(STORE_PATIENCE_SECONDS):
-        if not credential.startswith(PREFIXES["token"]):
-            return _key_holder(find_key(credential))
-        claims = read_claims("token", credential)
-        issuer_of(claims)
-        return Caller(
-            claims.tenant, claims.key_id, "token", site=claims.site, subject=claims.subject
-        )
+    if not credential.startswith(PREFIXES["token"]):
+        return _key_holder(find_key(credential))
+    claims = read_claims("token", credential)
+    issuer_of(claims)
+    return Caller(claims.tenant, claims.key_id, "token", site=claims.site, subject=claims.subject)
 
 
 def issuer_of(claims: Claims) -> Caller:
-    return _key_holder(keys_of(claims.tenant).get(claims.key_id))
+    return _key_holder(key_by_id(claims.tenant, claims.key_id))
 
 
 def _key_holder(key: Key | None) -> Caller:

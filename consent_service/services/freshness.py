@@ -1,5 +1,101 @@
-"""How stale a process's view of keys, sites and models may be."""
+"""Each process's copies of keys, sites and models, which last until the store tells of an edit.
 
+One small query learns of all edits, so a request costs the same with ten sites as with thousands.
+"""
+
+import sys
+import time
+from collections.abc import Callable, Hashable, Iterable
+from datetime import timedelta
+from threading import Lock
+from typing import Generic, NamedTuple, TypeVar
+
+from consent_service.clock import now
+from consent_service.storage.database import deadline
+from consent_service.storage.edits import NOTICED_SECONDS, Path, digest_of, edits_since
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+# How stale a process's view of surveys may be.
 FRESH_SECONDS = 0.5
 # A request in a page's load path gives up on the store after this long.
 STORE_PATIENCE_SECONDS = 1.5
+_LONGEST_SECONDS = 600  # for an edit that was made by hand, and so gave no notice
+
+
+class _Notices:
+    def __init__(self) -> None:
+        self.seen_at: dict[str, float] = {}  # by digest, when a notice was last seen
+        self._looked_at = -float("inf")
+        self._since = now() - timedelta(seconds=_LONGEST_SECONDS)
+        self._looking = Lock()
+
+    def catch_up(self) -> None:
+        asked_at = time.monotonic()
+        age = asked_at - self._looked_at
+        # Under load one thread looks early, so that none has to wait.
+        if age < 0.7 * NOTICED_SECONDS or (age < NOTICED_SECONDS and self._looking.locked()):
+            return
+        with deadline(STORE_PATIENCE_SECONDS), self._looking:
+            if asked_at - self._looked_at >= 0.7 * NOTICED_SECONDS:
+                began = time.monotonic()
+                digests, self._since = edits_since(self._since)
+                self.seen_at.update(dict.fromkeys(digests, time.monotonic()))
+                self._looked_at = began
+
+
+_notices = _Notices()
+
+
+class _Copy(NamedTuple, Generic[V]):
+    value: V
+    read_at: float
+    digests: tuple[str, ...]  # of its path, and of each above that
+    size: int
+
+
+class Copies(Generic[K, V]):
+    """Of one kind of record. Past `most` in size, the oldest go."""
+
+    def __init__(
+        self,
+        read: Callable[[list[K]], Iterable[tuple[K, V, Path]]],
+        most: int,
+        size_of: Callable[[V], int] = lambda value: 1,
+    ) -> None:
+        """`read` gives those of the keys that exist, each with the path that its edits name."""
+        self._read, self._room, self._size_of = read, most, size_of
+        self._copies: dict[K, _Copy[V]] = {}
+        self._changing = Lock()
+
+    def get(self, key: K) -> V | None:
+        return self.many((key,)).get(key)
+
+    def many(self, keys: Iterable[K]) -> dict[K, V]:
+        """With every edit that has been acknowledged. What is not held takes one read."""
+        _notices.catch_up()
+        found, missing, at = {}, [], time.monotonic()
+        oldest, seen_at = at - _LONGEST_SECONDS, _notices.seen_at
+        for key in keys:
+            copy = self._copies.get(key)
+            if copy and copy.read_at > max(oldest, *[seen_at.get(d, oldest) for d in copy.digests]):
+                found[key] = copy.value
+            else:
+                missing.append(key)
+        if missing:
+            with deadline(STORE_PATIENCE_SECONDS):
+                for key, value, path in self._read(missing):
+                    found[key] = value
+                    digests = tuple(sys.intern(digest_of(path[:n])) for n in range(len(path) + 1))
+                    self._keep(key, _Copy(value, at, digests, self._size_of(value)))
+        return found
+
+    def _keep(self, key: K, copy: _Copy[V]) -> None:
+        with self._changing:
+            if earlier := self._copies.pop(key, None):
+                self._room += earlier.size
+            self._copies[key] = copy
+            self._room -= copy.size
+            while self._room < 0:
+                self._room += self._copies.pop(next(iter(self._copies))).size

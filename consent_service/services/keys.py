@@ -7,16 +7,36 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from cachetools.func import ttl_cache
+
 from consent_service.clock import now
-from consent_service.domain.access import OPERATOR, SCOPES, Caller, Key, Scope
+from consent_service.domain.access import OPERATOR, SCOPES, Key, Scope
 from consent_service.errors import InvalidError, NotFoundError
 from consent_service.services import removals
+from consent_service.services.freshness import Copies
 from consent_service.services.tenants import create_tenant, get_tenant
 from consent_service.storage.database import StoreError
 from consent_service.storage.removals import Removal
-from consent_service.storage.tenants import Keys, OperatorKeys, keys_of
+from consent_service.storage.tenants import Keys, OperatorKeys, keys_of, keys_path
 
 PREFIXES = {"secret": "sk_", "publishable": "pk_", "operator": "ok_"}
+_HELD_KEYS = 30_000
+_by_digest = Copies[tuple[bool, str], Key](
+    lambda wanted: [
+        ((is_operator, digest), key, keys_path(key.tenant))
+        for is_operator, digest in wanted
+        if (key := (OperatorKeys if is_operator else Keys)(OPERATOR).find(digest))
+    ],
+    _HELD_KEYS,
+)
+_by_id = Copies[tuple[str, str], Key](
+    lambda wanted: [
+        ((tenant, key_id), key, keys_path(tenant))
+        for tenant, key_id in wanted
+        if (key := keys_of(tenant).get(key_id))
+    ],
+    _HELD_KEYS,
+)
 
 
 @dataclass(frozen=True)
@@ -54,13 +74,17 @@ def create_operator_key(name: str = "") -> NewKey:
 
 
 def find_key(secret: str) -> Key | None:
-    keys = OperatorKeys if secret.startswith(PREFIXES["operator"]) else Keys
-    return keys(OPERATOR).find(digest(secret))
+    return _by_digest.get((secret.startswith(PREFIXES["operator"]), digest(secret)))
 
 
-def note_first_request(who: Caller) -> None:
+def key_by_id(tenant: str, key_id: str) -> Key | None:
+    return _by_id.get((tenant, key_id))
+
+
+@ttl_cache(_HELD_KEYS)  # this process's copy of the key does not show it yet
+def note_first_request(tenant: str, key_id: str) -> None:
     with suppress(StoreError):  # the visitor's advice does not depend on it
-        Keys(who.tenant).note_first_request(who.key_id, now())
+        Keys(tenant).note_first_request(key_id, now())
 
 
 def list_keys(tenant: str) -> list[Key]:

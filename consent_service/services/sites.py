@@ -1,14 +1,9 @@
-"""Registering sites, and each process's recent view of them."""
+"""Registering and reading sites."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
-from functools import lru_cache
-from threading import Lock
 from typing import Any
-
-from cachetools import TTLCache, cached
 
 from consent_service import limits
 from consent_service.clock import now
@@ -20,21 +15,20 @@ from consent_service.domain.site import Site
 from consent_service.domain.spelling import is_correction, spelling
 from consent_service.errors import InvalidError, NotFoundError
 from consent_service.services import policies, removals
-from consent_service.services.freshness import FRESH_SECONDS, STORE_PATIENCE_SECONDS
-from consent_service.storage.database import deadline
+from consent_service.services.freshness import Copies
+from consent_service.services.preparing import replace_site
 from consent_service.storage.removals import Removal
-from consent_service.storage.sites import Sites
+from consent_service.storage.sites import Sites, site_path
 
-CACHED_SITES = 256
-_stamps: TTLCache[tuple[str, str], str] = TTLCache(10_000, FRESH_SECONDS)
-_stamps_lock = Lock()
-# When each was read, and the site. Sized by settings.
-_read_sites: TTLCache[tuple[str, str], tuple[datetime, Site]] = TTLCache(
-    50_000,
-    ttl=600,
-    getsizeof=lambda read: min(len(read[1].settings) + len(read[1].former), 5000) + 1,
+_HELD_SETTINGS = 300_000
+_sites = Copies[tuple[str, str], Site](
+    lambda keys: (
+        ((site.tenant, site.id), site, site_path(site.tenant, site.id))
+        for site in Sites(keys[0][0]).many(site for _, site in keys)
+    ),
+    _HELD_SETTINGS,
+    size_of=lambda site: 5 + len(site.settings) + len(site.former),
 )
-_read_sites_lock = Lock()
 
 
 def save_site(
@@ -75,7 +69,7 @@ def edit_site(tenant: str, site: str, edit: Callable[[Site], Site], create: bool
         policies.check_source(new.policy_url, new.policy_selector)
         if new.policy_url:
             removals.make_way(Removal(tenant, "policy", site))
-        if sites.save(with_settings(replace(new, settings=old.settings), new.settings)):
+        if replace_site(with_settings(replace(new, settings=old.settings), new.settings)):
             break
     saved = get_site(tenant, site)
     policies.site_saved(saved, previous)
@@ -87,51 +81,20 @@ def delete_site(tenant: str, site: str) -> None:
 
 
 def get_site(tenant: str, site: str) -> Site:
-    """As it is now. This process's later advice is at least as fresh."""
-    with _stamps_lock:
-        _stamps.pop((tenant, site), None)
-    return recent_site(tenant, site)
+    """With every edit that has been acknowledged, and most often without a read."""
+    found = _sites.get((tenant, site))
+    if found is None:
+        raise NotFoundError("there is no such site", "site")
+    return found
 
 
-def recent_site(tenant: str, site: str) -> Site:
-    """As it was at most FRESH_SECONDS ago, most often without a read."""
-    return _stamped_site(tenant, site, _recent_stamp(tenant, site))
-
-
-def sites_since(tenant: str, times: Mapping[str, datetime]) -> list[Site]:
-    """Each of these sites that exists, as it was at its time or later. At most one read."""
-    with _read_sites_lock:
-        cached = {site: _read_sites.get((tenant, site)) for site in times}
-    found = {site: read[1] for site, read in cached.items() if read and read[0] > times[site]}
-    if missing := times.keys() - found.keys():
-        read_at = now()
-        with deadline(STORE_PATIENCE_SECONDS):
-            fresh = {site.id: site for site in Sites(tenant).many(missing)}
-        with _read_sites_lock:
-            _read_sites.update({(tenant, id): (read_at, site) for id, site in fresh.items()})
-        found |= fresh
-    return list(found.values())
+def get_sites(tenant: str, sites: Iterable[str]) -> list[Site]:
+    """Those that exist: a restore can take away a site on which a refusal is still held."""
+    return list(_sites.many((tenant, site) for site in sites).values())
 
 
 def list_sites(tenant: str, after: str = "", limit: int = 100) -> list[Site]:
     return list(Sites(tenant).all(after, limit))
-
-
-@cached(_stamps, key=lambda tenant, site: (tenant, site), lock=_stamps_lock)
-def _recent_stamp(tenant: str, site: str) -> str:
-    with deadline(STORE_PATIENCE_SECONDS):
-        stamp = Sites(tenant).stamp(site)
-    if stamp is None:
-        raise NotFoundError("there is no such site", "site")
-    return stamp
-
-
-@lru_cache(maxsize=CACHED_SITES)
-def _stamped_site(tenant: str, site: str, stamp: str) -> Site:
-    found = Sites(tenant).get(site)
-    if found is None:
-        raise NotFoundError("there is no such site", "site")
-    return found
 
 
 def check_settings(settings: Sequence[Setting]) -> None:

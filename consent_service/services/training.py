@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from consent_service.clock import now
 from consent_service.domain.model_log import Candidate, ModelLog
-from consent_service.services import jobs, webhooks
+from consent_service.services import jobs, preparing, webhooks
 from consent_service.services.embedding import embed
 from consent_service.services.models import stored_model
 from consent_service.services.training_rows import training_rows
@@ -29,6 +29,12 @@ def request_training(tenant: str) -> Job:
     """Also resumes the schedule after a rollback."""
     Models(tenant).change(_scheduled)
     return _submit(tenant)
+
+
+def roll_back(tenant: str, version: str | None = None) -> None:
+    """Scheduled training would soon undo this, so it pauses until someone asks for training."""
+    Models(tenant).change(lambda log: log.rolled_back(version, now()))
+    preparing.schedule(tenant)
 
 
 def keep_up() -> None:
@@ -92,7 +98,9 @@ def retrain(job: Job) -> dict[str, Any]:
 
 
 def _promote(tenant: str, model: Model, candidate: Candidate, before: ModelLog) -> dict[str, Any]:
-    candidate = replace(candidate, weights=Weights(tenant).put(model.to_bytes()))
+    weights = Weights(tenant).put(model.to_bytes())
+    preparing.prepare_for_model(tenant, weights)
+    candidate = replace(candidate, weights=weights)
 
     def promoted(log: ModelLog) -> ModelLog:
         overtaken = log.paused or log.serving != before.serving
@@ -100,6 +108,7 @@ def _promote(tenant: str, model: Model, candidate: Candidate, before: ModelLog) 
 
     if Models(tenant).change(promoted).serving != candidate:
         return _not_promoted("another model took over while this one was trained")
+    preparing.schedule(tenant)  # for the sites that were edited meanwhile
     _announce(tenant, candidate)
     reason = f"{candidate.version} beat {candidate.replaced} on held-out people"
     return {"promoted": True, "reason": reason, "version": candidate.version}

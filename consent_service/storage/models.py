@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import asdict
 from datetime import datetime
 
@@ -14,6 +14,7 @@ from pymongo.errors import DuplicateKeyError
 from consent_service.clock import now
 from consent_service.domain.model_log import Candidate, ModelLog
 from consent_service.storage.database import FORMAT, Record, Repository, database
+from consent_service.storage.edits import editing
 
 _BUCKET = "weights"
 
@@ -38,7 +39,9 @@ class Models(Repository):
                 return after
             new = {"format": FORMAT, "revision": revision + 1, **asdict(after)}
             new["serving_weights"] = after.serving and after.serving.weights
-            with suppress(DuplicateKeyError):
+            switching = after.serving != before.serving
+            notice = editing((self.tenant, self.name)) if switching else nullcontext()
+            with suppress(DuplicateKeyError), notice:
                 unchanged = {"_id": self.tenant, "revision": revision}
                 self._records.replace_one(unchanged, new, upsert=True)
                 return after

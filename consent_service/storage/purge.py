@@ -10,20 +10,31 @@ from consent_service.domain.access import OPERATOR
 from consent_service.storage.archive import in_batches
 from consent_service.storage.database import Record, collection, database, field_name
 from consent_service.storage.deletions import Deletions, nameless
+from consent_service.storage.edits import editing
 from consent_service.storage.instruments import Instruments
 from consent_service.storage.jobs import Jobs
+from consent_service.storage.models import Models
 from consent_service.storage.overrules import Overrules
+from consent_service.storage.prepared import SCENARIOS, PreparedParts
 from consent_service.storage.question_indexes import QuestionIndexes
 from consent_service.storage.removals import Removal, Removals
 from consent_service.storage.revisions import Analyses, Revisions, SegmentCaches, Snapshots
-from consent_service.storage.sites import Sites
+from consent_service.storage.sites import Sites, site_path
 from consent_service.storage.staged_rows import StagedRows
 from consent_service.storage.subjects import Subjects
-from consent_service.storage.tenants import Keys, Tenants
+from consent_service.storage.tenants import Keys, Tenants, keys_path
 from consent_service.storage.watches import Watches
 from consent_service.storage.webhooks import Deliveries
 
-_OF_A_POLICY = (Watches, Revisions, Snapshots, Analyses, SegmentCaches, QuestionIndexes)
+_OF_A_POLICY = (
+    Watches,
+    Revisions,
+    Snapshots,
+    Analyses,
+    SegmentCaches,
+    QuestionIndexes,
+    PreparedParts,
+)
 
 Steps = Iterator[object]  # it yields after each short piece of work
 
@@ -33,16 +44,18 @@ def close_off(removal: Removal) -> None:
     tenant, own = removal.tenant, f"{removal.tenant}/{removal.name}"
     match removal.kind:
         case "tenant":
-            collection(Keys.name).delete_many(_at(tenant))
-            if found := Tenants(tenant).get():
-                Deletions(OPERATOR).mark(Tenants.name, nameless(found.token_secret))
-                collection(Tenants.name).delete_one({"_id": tenant})
+            with editing((tenant,)):
+                collection(Keys.name).delete_many(_at(tenant))
+                if found := Tenants(tenant).get():
+                    Deletions(OPERATOR).mark(Tenants.name, nameless(found.token_secret))
+                    collection(Tenants.name).delete_one({"_id": tenant})
         case "site":
-            Deletions(tenant).mark(Sites.name, nameless(own))
-            collection(Sites.name).delete_one({"_id": own})
-            for key in collection(Keys.name).find(_at(tenant) | {"site": removal.name}):
-                Deletions(tenant).mark(Keys.name, key["_id"])
-                collection(Keys.name).delete_one({"_id": key["_id"]})
+            with editing(site_path(tenant, removal.name), keys_path(tenant)):
+                Deletions(tenant).mark(Sites.name, nameless(own))
+                collection(Sites.name).delete_one({"_id": own})
+                for key in collection(Keys.name).find(_at(tenant) | {"site": removal.name}):
+                    Deletions(tenant).mark(Keys.name, key["_id"])
+                    collection(Keys.name).delete_one({"_id": key["_id"]})
         case "policy":
             Sites(tenant).forget_policy(removal.name)
         case "survey":
@@ -57,8 +70,13 @@ def has_running_job(removal: Removal) -> bool:
 
 def purge(removal: Removal) -> Steps:
     tenant, name = removal.tenant, removal.name
+    if removal.kind in ("site", "survey"):  # either may have given its wording to a scenario
+        yield from _delete(PreparedParts.name, _at(f"{tenant}/{SCENARIOS}"))
     match removal.kind:
         case "tenant":
+            with editing((tenant,)):  # a request that was under way may have read them again
+                collection(Sites.name).delete_many(_at(tenant))
+                collection(Models.name).delete_many(_at(tenant))
             others = set(database().list_collection_names()) - {"meta", Jobs.name, Removals.name}
             for each in sorted(others):
                 field = "files_id" if each.endswith(".chunks") else "_id"

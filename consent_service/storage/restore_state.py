@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from consent_service.errors import ConflictError
 from consent_service.storage.database import collection
+from consent_service.storage.edits import editing
 
 _KEY = {"_id": "restore"}
 
@@ -22,7 +23,8 @@ def restore_state() -> RestoreState:
 def begin_restore() -> str:
     """It takes over from any other, since one that was killed looks like one still running."""
     run = secrets.token_hex(8)
-    collection("meta").replace_one(_KEY, {"run": run, "unfinished": True}, upsert=True)
+    with editing(()):
+        collection("meta").replace_one(_KEY, {"run": run, "unfinished": True}, upsert=True)
     return run
 
 
@@ -32,4 +34,5 @@ def require_own(run: str) -> None:
 
 
 def end_restore(run: str) -> None:
-    collection("meta").update_one(_KEY | {"run": run}, {"$set": {"unfinished": False}})
+    with editing(()):
+        collection("meta").update_one(_KEY | {"run": run}, {"$set": {"unfinished": False}})

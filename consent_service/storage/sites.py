@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import lru_cache
 
 import bson
 import orjson
@@ -14,28 +15,27 @@ from consent_service.domain.corrections import Correction
 from consent_service.domain.former_settings import FormerSetting
 from consent_service.domain.settings import Setting
 from consent_service.domain.site import Site
-from consent_service.domain.watch import Baseline
 from consent_service.storage.database import FORMAT, Record, Repository, field_name, field_text
+from consent_service.storage.edits import Path, editing
 
 
 class Sites(Repository):
     name = "sites"
 
-    def save(self, site: Site) -> bool:
-        """Unless the stored one no longer has the stamp of `site`, which is "" for a new one."""
-        unchanged = {"_id": self._id(site.id), "stamp": site.stamp}
+    def save(self, site: Site, replacing: str) -> bool:
+        """Unless the stored one no longer has the stamp `replacing`, which is "" for a new one."""
+        baselines = [(*choice, held) for choice, held in site.baselines.items()]
+        followed = {"stamp": site.stamp, "revision": site.revision, "baselines": baselines}
+        record, key = site_record(site) | followed, self._id(site.id)
+        if replacing:
+            with editing(site_path(self.tenant, site.id)):
+                unchanged = {"_id": key, "stamp": replacing}
+                return self._records.update_one(unchanged, {"$set": record}).matched_count > 0
         try:
-            saved = self._records.update_one(
-                unchanged, _stamped(site_record(site)), upsert=not site.stamp
-            )
+            self._records.insert_one({"_id": key} | record)
         except DuplicateKeyError:
             return False
-        return saved.matched_count > 0 or saved.did_upsert
-
-    def follow_revision(self, site: str, revision: int, baselines: Sequence[Baseline]) -> None:
-        """Advice follows `revision` from now on. Call it too when any revision is re-analysed."""
-        followed = {"revision": revision, "baselines": baselines}
-        self._records.update_one({"_id": self._id(site)}, _stamped(followed))
+        return True
 
     def get(self, site: str) -> Site | None:
         record = self._records.find_one({"_id": self._id(site)})
@@ -45,10 +45,10 @@ class Sites(Repository):
         return map(read_site, self._records.find({"_id": {"$in": list(map(self._id, sites))}}))
 
     def forget_policy(self, site: str) -> None:
-        followed = {"_id": self._id(site), "revision": {"$exists": 1}}
-        self._records.update_one(
-            followed, _stamped({}) | {"$unset": {"revision": 1, "baselines": 1}}
-        )
+        followed = {"_id": self._id(site), "revision": {"$ne": None}}
+        forgotten: Record = {"stamp": secrets.token_hex(8), "revision": None, "baselines": []}
+        with editing(site_path(self.tenant, site)):
+            self._records.update_one(followed, {"$set": forgotten})
 
     def stamp(self, site: str) -> str | None:
         record = self._records.find_one({"_id": self._id(site)}, ["stamp"])
@@ -58,6 +58,10 @@ class Sites(Repository):
         """In order of id."""
         query = {"_id": {**self._under()["_id"], "$gt": self._id(after)}}
         return map(read_site, self._records.find(query).sort("_id").limit(limit))
+
+
+def site_path(tenant: str, site: str) -> Path:
+    return tenant, Sites.name, site
 
 
 def site_record(site: Site) -> Record:
@@ -118,12 +122,14 @@ def setting_record(setting: Setting) -> Record:
 
 
 def read_setting(record: Record) -> Setting:
+    return _setting(orjson.dumps(record))
+
+
+@lru_cache(maxsize=8192)  # a process holds thousands of sites, which share many of their settings
+def _setting(content: bytes) -> Setting:
+    record = orjson.loads(content)
     read = {
         "data_fields": tuple(record["data_fields"]),
         "platform": orjson.loads(record["platform"]),
     }
     return Setting(**record | read)
-
-
-def _stamped(values: Record) -> Record:
-    return {"$set": values | {"stamp": secrets.token_hex(8)}}

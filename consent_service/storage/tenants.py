@@ -9,6 +9,7 @@ from pymongo import IndexModel, ReturnDocument
 from consent_service.clock import now
 from consent_service.domain.access import OPERATOR, Key
 from consent_service.storage.database import FORMAT, Record, Repository, collection
+from consent_service.storage.edits import Path, editing
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,9 @@ class Keys(Repository):
 
     def expire(self, key_id: str, at: datetime) -> None:
         """The record stays, so that restoring an older backup cannot revive the key."""
-        self._records.update_one(
-            {"_id": self._id(key_id)}, [{"$set": {"expires_at": {"$min": ["$expires_at", at]}}}]
-        )
+        earliest = {"expires_at": {"$min": ["$expires_at", at]}}
+        with editing(keys_path(self.tenant)):
+            self._records.update_one({"_id": self._id(key_id)}, [{"$set": earliest}])
 
     def note_first_request(self, key_id: str, at: datetime) -> None:
         unused = {"_id": self._id(key_id), "first_request_at": None}
@@ -86,6 +87,10 @@ class OperatorKeys(Keys):
     name = "operator_keys"
     backed_up = False
     outlasts_restore = True
+
+
+def keys_path(tenant: str) -> Path:
+    return tenant, Keys.name
 
 
 def keys_of(tenant: str) -> Keys:

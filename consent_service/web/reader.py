@@ -10,7 +10,7 @@ from consent_service.domain.site import Site
 from consent_service.services import questions
 from consent_service.services.corrections import claims_under
 from consent_service.services.reading import reader_page
-from consent_service.services.sites import recent_site
+from consent_service.services.sites import get_site
 from consent_service.web.filters import label
 from consent_service.web.language import language_links, page_language
 from policy_analysis.analysis import Evidence
@@ -28,7 +28,7 @@ def read_policy(site: str) -> Response:
     """
     from policy_analysis.reader import CONTENT_SECURITY_POLICY
 
-    found = recent_site(caller().tenant, site)
+    found = get_site(caller().tenant, site)
     revision = request.args.get("revision", found.revision, _number)
     if revision and revision != found.revision:
         require_readable(found, revision)

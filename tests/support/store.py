@@ -6,6 +6,7 @@ from consent_service.services.decisions import record_decisions
 from consent_service.services.sites import get_site, save_site
 from consent_service.services.watching.checks import read_upload
 from consent_service.storage.database import database
+from consent_service.storage.edits import editing
 from consent_service.storage.migrations import migrate, stored_format
 
 TENANT = "acme"
@@ -15,8 +16,9 @@ def empty_store():
     assert database().name == "own"
     if stored_format() is None:
         migrate()
-    for name in database().list_collection_names():
-        database()[name].delete_many({"_id": {"$ne": "format"}}, hint="_id_")
+    with editing(()):
+        for name in database().list_collection_names():
+            database()[name].delete_many({"_id": {"$ne": "format"}}, hint="_id_")
 
 
 def register(site, settings):

@@ -14,6 +14,7 @@ from consent_service.domain.watch import FLAPPING_INTERVALS, Event, Revision, Si
 from consent_service.services import questions, webhooks
 from consent_service.services.policies import check_interval
 from consent_service.services.policy_changes import change_between, terms_of
+from consent_service.services.preparing import replace_site
 from consent_service.services.watching.baselines import baselines_after
 from consent_service.services.watching.readings import Readings
 from consent_service.storage.revisions import Analyses, Revisions, Snapshot, Snapshots
@@ -164,7 +165,7 @@ class History:
                 Snapshots(tenant).keep(site, watch.latest.snapshot)
                 Analyses(tenant).keep(site, watch.reader)
                 Revisions(tenant).add(site, watch.latest)
-                Sites(tenant).follow_revision(site, watch.followed, watch.baselines)
+                self._follow(watch)
                 questions.schedule_index(tenant, site)
             for event in watch.events:
                 webhooks.emit(tenant, event.type, event.data, event.key)
@@ -173,6 +174,13 @@ class History:
             watch = done or self._watches.get(site)
             behind = done is None and watch.stamp > 0  # with no stamp, it has been deleted
         return watch
+
+    def _follow(self, watch: Watch) -> None:
+        """Also when the revision stays and has been analysed anew: the site gets a new stamp."""
+        baselines = {(one.setting, one.chosen_under): one.revision for one in watch.baselines}
+        while site := Sites(self.site.tenant).get(self.site.id):
+            if replace_site(replace(site, revision=watch.followed, baselines=baselines)):
+                return
 
 
 def _following(watch: Watch, revision: int) -> Watch:

@@ -4,9 +4,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from consent_service.api.access import caller, requires
-from consent_service.services import models
+from consent_service.services import models, training
 from consent_service.services.jobs import get_job
-from consent_service.services.training import request_training
 
 blueprint = Blueprint("console_model", __name__, url_prefix="/console/model")
 
@@ -22,11 +21,13 @@ def show() -> str:
 @blueprint.post("/train")
 @requires("admin")
 def train() -> Response:
-    return redirect(url_for("console_model.show", job=request_training(caller().tenant).id), 303)
+    return redirect(
+        url_for("console_model.show", job=training.request_training(caller().tenant).id), 303
+    )
 
 
 @blueprint.post("/rollback")
 @requires("admin")
 def roll_back() -> Response:
-    models.roll_back(caller().tenant, request.form["version"])
+    training.roll_back(caller().tenant, request.form["version"])
     return redirect(url_for("console_model.show"), 303)
