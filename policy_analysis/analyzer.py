@@ -15,7 +15,7 @@ from policy_analysis.findings.parameters import built_in_parameters
 from policy_analysis.findings.practices import find_practices, find_retention
 from policy_analysis.findings.propositions import own_parameters
 from policy_analysis.findings.segments import Passage, split_passages
-from policy_analysis.languages import SUPPORTED, language_of
+from policy_analysis.languages import language_of, why_unsupported
 from policy_analysis.network.runtime import shared_network
 from policy_analysis.polisis.classifier import Classifier, applying
 from policy_analysis.statements import read_units
@@ -56,9 +56,7 @@ class Analyzer:
         common = code, document.text, document.title
         if status != "ok":
             return Analysis(status, *common, reason, document.blocks, (), (), (), {}, {})
-        if code not in (*SUPPORTED, None):
-            names = ", ".join(sorted(language_of(known).name for known in SUPPORTED))
-            reason = f"the policy's language is {code!r}, and these are read: {names}"
+        if reason := why_unsupported(code):
             return Analysis(
                 "unsupported_language", *common, reason, document.blocks, (), (), (), {}, {}
             )

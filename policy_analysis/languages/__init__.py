@@ -28,6 +28,14 @@ def language_of(code: str | None) -> Language:
     return _load(code if code in SUPPORTED else "en")
 
 
+def why_unsupported(code: str | None) -> str | None:
+    """None if a policy in this language can be analysed, as one in an unknown language can."""
+    if code in (*SUPPORTED, None):
+        return None
+    names = ", ".join(sorted(_load(known).name for known in SUPPORTED))
+    return f"the policy's language is {code!r}, and these are read: {names}"
+
+
 @cache
 def _load(code: str) -> Language:
     return Language(**tomllib.loads((_FOLDER / code / "words.toml").read_text("utf-8")))

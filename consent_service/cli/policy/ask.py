@@ -28,12 +28,13 @@ def command(policy: str, questions: tuple[str, ...], selector: str | None, as_js
     POLICY is a URL, or an HTML, PDF, Markdown or text file. Put each QUESTION in quotes.
     """
     from consent_service.services.answerer import answerer
+    from policy_analysis.languages import why_unsupported
     from policy_analysis.questions import QuestionError, Reply
 
     document = load_policy(policy, selector)
     status, reason = str(document.status), document.reason
-    if status == "ok" and document.language not in ("en", None):
-        status, reason = "unsupported_language", f"only English is read, not {document.language!r}"
+    if status == "ok" and (reason := why_unsupported(document.language)):
+        status = "unsupported_language"
     if status == "ok":
         try:
             index = answerer().index(document)

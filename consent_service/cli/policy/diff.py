@@ -45,9 +45,10 @@ def command(old: str, new: str, selector: str | None, as_json: bool) -> None:
 
 def _compare(old: "Document", new: "Document") -> "Diff":
     from policy_analysis.diff import compare
+    from policy_analysis.languages import why_unsupported
 
     diff = compare(old, new)
-    if diff.material is not None or {old.language, new.language} - {"en", None}:
+    if diff.material is not None or why_unsupported(old.language) or why_unsupported(new.language):
         return diff  # settled without loading a model
     from consent_service.services.analyzer import analyzer
 

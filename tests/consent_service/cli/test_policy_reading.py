@@ -4,7 +4,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from consent_service.cli.policy import ask, batch, compare, query, read
+from consent_service.cli.policy import ask, batch, compare, diff, query, read
 from tests.support.trailmate import KIND_POLICY, POLICY, SALE
 
 SPANISH = """Política de privacidad
@@ -53,6 +53,16 @@ def test_ask_for_people(folder):
     result = run(ask, folder / "sells.md", "is my data sold?")
     assert result.exit_code == 0
     assert f"> {SALE}" in result.stdout
+
+
+def test_a_german_policy_is_asked_and_its_change_is_judged(tmp_path):
+    text = "# Datenschutzerklärung\n\nWir speichern Ihre E-Mail-Adresse, um Ihnen zu antworten.\n"
+    sale = "Wir verkaufen Ihre Standortdaten an Datenhändler."
+    (tmp_path / "old.md").write_text(text, "utf-8")
+    (tmp_path / "new.md").write_text(f"{text}\n{sale}\n", "utf-8")
+    assert f"> {sale}" in run(ask, tmp_path / "new.md", "Werden meine Daten verkauft?").stdout
+    (change,) = lines(run(diff, tmp_path / "old.md", tmp_path / "new.md", "--json"))
+    assert change["material"] is True
 
 
 @pytest.mark.parametrize(("name", "status"), [("es.txt", "unsupported_language"), ("no", "error")])
