@@ -34,7 +34,7 @@ _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _BUTTONS = "button, [role=button], input, a[class*=btn], a[class*=button], a[href='#']"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Part:
     """An element with what is known of its place in the page."""
 

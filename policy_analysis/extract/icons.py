@@ -1,6 +1,7 @@
 """Put into words the answers that a page gives as icons."""
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -8,12 +9,11 @@ from policy_analysis.extract.lines import tidy
 
 SPOKEN_ONLY = re.compile(r"sr-only|visually-?hidden|screen-?reader|material-(icons|symbols)", re.I)
 
-_IN_CELLS = ", ".join(
-    f"{cell} {icon}"
-    for cell in ("td", "[role=cell]", "[role=gridcell]")
-    for icon in ("img", "svg", "input[type=checkbox]", "i", "span[class]", "[role=img]")
+_IN_CELLS = (
+    ":is(td, [role=cell], [role=gridcell])"
+    " :is(img, svg, input[type=checkbox], i, span[class], [role=img])"
 )
-_LABELLED = "img[alt], svg[aria-label], i[aria-label], [role=img][aria-label]"
+_LABELLED = "img[alt], [aria-label]:is(svg, i, [role=img])"
 _ANSWER = re.compile(r"yes|no|ja|nein|oui|non|s[ií]|[✓✔✅☑✗✘✖❌]\ufe0f?", re.IGNORECASE)
 # What the file, the class or the glyph of an icon with no label is called.
 _MARKS = {
@@ -21,6 +21,11 @@ _MARKS = {
     "✓": re.compile(r"(?<![a-z])(?:yes|check(?:mark)?|tick|done|true)(?![a-z])"),
 }
 _LONGEST_LABEL = 60
+
+
+@lru_cache(maxsize=512)
+def is_spoken_only(classes: str) -> bool:
+    return SPOKEN_ONLY.search(classes) is not None
 
 
 def spell_icons(tree: LexborHTMLParser) -> None:
@@ -47,7 +52,7 @@ def spell_icons(tree: LexborHTMLParser) -> None:
 def _is_icon(node: LexborNode) -> bool:
     if node.tag in ("img", "svg", "input"):
         return True
-    return not node.text(strip=True) or bool(SPOKEN_ONLY.search(node.attrs.get("class") or ""))
+    return not node.text(strip=True) or is_spoken_only(node.attrs.get("class") or "")
 
 
 def _cell_of(node: LexborNode) -> LexborNode | None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from selectolax.lexbor import LexborNode
 
 from policy_analysis.document import CELL_SEPARATOR
-from policy_analysis.extract.icons import SPOKEN_ONLY
+from policy_analysis.extract.icons import is_spoken_only
 from policy_analysis.extract.lines import BULLET, Line, check_length, tidy
 from policy_analysis.extract.table import Table
 
@@ -84,7 +84,7 @@ class Layout:
 
     def _inline(self, node: LexborNode, tag: str, depth: int) -> None:
         attributes = node.attributes
-        if SPOKEN_ONLY.search(attributes.get("class") or ""):
+        if is_spoken_only(attributes.get("class") or ""):
             return
         if masked := attributes.get("data-cfemail"):
             self._write(_unmask(masked))

@@ -46,14 +46,14 @@ def ends_sentence(text: str) -> bool:
 
 def weight(text: str) -> int:
     """Length in bytes, which unlike words or characters is comparable between scripts."""
-    return len(text.encode())
+    return len(text) if text.isascii() else len(text.encode())
 
 
 def is_prose(line: Line) -> bool:
     """Running text, as against a label, a title or a link."""
     if line.navigation or line.kind == "heading":
         return False
-    return line.kind == "table_row" or ends_sentence(line.text) or weight(line.text) > 80
+    return line.kind == "table_row" or weight(line.text) > 80 or ends_sentence(line.text)
 
 
 def prose_weight(lines: Sequence[Line]) -> int:

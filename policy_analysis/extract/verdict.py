@@ -61,9 +61,11 @@ def _count(lines: Sequence[Line], language: str | None, titled: bool) -> tuple[i
     sentences, statements = set(), set()
     for line in lines:
         for sentence in () if line.navigation else _SENTENCE_END.split(line.text.lower()):
+            if weight(sentence) < 12:
+                continue
             stated = is_statement(sentence, language)
             stated = stated and (headed or not vocabulary.COOKIE_PROMPT.search(sentence))
-            if weight(sentence) >= 12 and (is_prose(line) or (stated and _says_something(line))):
+            if is_prose(line) or (stated and _says_something(line)):
                 sentences.add(sentence)
                 if stated:
                     statements.add(sentence)

@@ -22,6 +22,7 @@ _TITLE_WORDS = 8
 _COLUMN_WORDS = 7
 
 _NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})+\.?|\(?(?:\d{1,2}|[a-zA-Z]|[IVX]+)[.)]) +")
+_DIGIT = re.compile(r"\d")
 _DATE = re.compile(
     r"\b\d\d?(?:st|nd|rd|th|er|\.)? (?:of )?[^\W\d]{3,9}\.?,? 20\d\d\b"
     r"|\b[^\W\d]{3,9}\.? (?:\d\d?(?:st|nd|rd|th)?,? )?20\d\d\b(?!/)"
@@ -60,7 +61,12 @@ class Window:
 def plain_text(text: str) -> str:
     """Without what should never change a reading: numbering, dates, paths and mailboxes."""
     text = _NUMBERING.sub("", text.encode(errors="replace").decode().translate(_PLAIN_MARKS))
-    text = _MAILBOX.sub("mail@", _ADDRESS.sub(r"\1", _DATE.sub("2020", text)))
+    if _DIGIT.search(text):  # the patterns are slow, and few texts can match them
+        text = _DATE.sub("2020", text)
+    if "://" in text or "www." in text:
+        text = _ADDRESS.sub(r"\1", text)
+    if "@" in text:
+        text = _MAILBOX.sub("mail@", text)
     return text.capitalize() if text.isupper() and len(text) > 5 else text
 
 

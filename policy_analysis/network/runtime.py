@@ -10,6 +10,7 @@ from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
@@ -61,7 +62,7 @@ class Network:
         used: dict[str, bytes] | None = None,
     ) -> Prediction:
         """A result that is among the `earlier` ones is not computed again. It is put in `used`."""
-        key = hashlib.sha256(f"{self.fingerprint}{window}".encode()).hexdigest()[:32]
+        key = hashlib.sha256(self.fingerprint.encode() + orjson.dumps(window)).hexdigest()[:32]
         packed = (earlier or {}).get(key) or self._recent(window)
         if used is not None:
             used[key] = packed

@@ -140,4 +140,5 @@ def _with_vendors(section: Section, units: Sequence[ReadUnit]) -> Iterator[ReadU
         vendors = (recent or of_section) if products or not named else named
         if read.unit.kind in ("item", "row") and named:
             vendors, recent = named, ()
-        yield replace(read, statements=tuple(replace(s, vendors=vendors) for s in read.statements))
+        named_in = (replace(statement, vendors=vendors) for statement in read.statements)
+        yield replace(read, statements=tuple(named_in)) if vendors else read

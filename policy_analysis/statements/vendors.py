@@ -14,7 +14,8 @@ def find_vendors(text: str, any_case: bool = False) -> tuple[str, ...]:
     found: list[str] = []
     while at < len(words):
         size = 1
-        if any_case or not words[at].islower() or words[at] in _lower_case_names():
+        may_be_name = any_case or not words[at].islower() or words[at] in _lower_case_names()
+        if may_be_name and words[at].lower() in _beginnings():
             sizes = range(min(_LONGEST_NAME, len(words) - at), 0, -1)
             spellings = {n: _spellings().get("".join(words[at : at + n]).lower()) for n in sizes}
             size = next(filter(spellings.get, sizes), 1)
@@ -41,6 +42,11 @@ def _names() -> list[list[str]]:
 @cache
 def _spellings() -> dict[str, str]:
     return {"".join(_WORD.findall(one)).lower(): names[0] for names in _names() for one in names}
+
+
+@cache
+def _beginnings() -> set[str]:
+    return {one[:size] for one in _spellings() for size in range(1, len(one) + 1)}
 
 
 @cache
