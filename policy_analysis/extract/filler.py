@@ -10,8 +10,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from policy_analysis.extract.vocabulary import DATA, OWN_HANDLING, PRIVACY
 
 _STYLES = ("none", "hidden", "transparent", "opacity", ":0", ": 0", "1px", ":-", ": -")
-_HIDING_STYLE = ", ".join(f'[style*="{style}" i]' for style in _STYLES)
-_CANDIDATES = f"[hidden], .hidden, .d-none, .invisible, [style]:is({_HIDING_STYLE})"
+_CANDIDATES = ", ".join(
+    ["[hidden]", ".hidden", ".d-none", ".invisible", *(f'[style*="{s}" i]' for s in _STYLES)]
+)
 _ZERO = r"\s*:\s*(?:0(?:\.0\d*)?[a-z%]*|1px)\s*(?:;|!|$)"
 # No click reveals these.
 _UNREADABLE = re.compile(

@@ -9,11 +9,12 @@ from policy_analysis.extract.lines import tidy
 
 SPOKEN_ONLY = re.compile(r"sr-only|visually-?hidden|screen-?reader|material-(icons|symbols)", re.I)
 
-_IN_CELLS = (
-    ":is(td, [role=cell], [role=gridcell])"
-    " :is(img, svg, input[type=checkbox], i, span[class], [role=img])"
+_IN_CELLS = ", ".join(
+    f"{cell} {icon}"
+    for cell in ("td", "[role=cell]", "[role=gridcell]")
+    for icon in ("img", "svg", "input[type=checkbox]", "i", "span[class]", "[role=img]")
 )
-_LABELLED = "img[alt], [aria-label]:is(svg, i, [role=img])"
+_LABELLED = "img[alt], svg[aria-label], i[aria-label], [role=img][aria-label]"
 _ANSWER = re.compile(r"yes|no|ja|nein|oui|non|s[ií]|[✓✔✅☑✗✘✖❌]\ufe0f?", re.IGNORECASE)
 # What the file, the class or the glyph of an icon with no label is called.
 _MARKS = {
