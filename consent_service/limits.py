@@ -8,6 +8,7 @@ NAME_CHARACTERS = 200  # tenants, sites, subjects, setting ids and labels
 PURPOSE_CHARACTERS = 2000
 SETTINGS_PER_SITE = 2000
 FIELDS_PER_SETTING = 50
+LANGUAGES_PER_SETTING = 50
 FIELDS_PER_SITE = 20_000
 FORMER_SETTINGS_BYTES = 6 * 2**20  # a site remembers its latest, about 20,000 of the usual size
 CORRECTIONS_PER_SITE = 500  # withdrawn ones included

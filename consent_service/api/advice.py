@@ -1,6 +1,6 @@
 """Advice, the questions that sharpen it, and the choices that people then make."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from hashlib import blake2b
 from typing import Any
 
@@ -16,6 +16,7 @@ from consent_service.api.language import request_language
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.clock import now, stored_time
 from consent_service.domain.questions import NextQuestions
+from consent_service.domain.setting_words import in_language
 from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
 from consent_service.services import advice
@@ -103,7 +104,9 @@ def next_questions(body: dict[str, Any], site: str) -> NextQuestions:
     """
     count, skipped = body.pop("count"), body.pop("skipped")
     found = get_site(caller().tenant, site)
-    return advice.next_questions(found, _visitor(found, body), count, skipped)
+    visitor = _visitor(found, body)
+    asked = advice.next_questions(found, visitor, count, skipped)
+    return replace(asked, questions=[in_language(one, visitor.language) for one in asked.questions])
 
 
 @blueprint.post("/v1/sites/<site>/decisions")
@@ -165,7 +168,7 @@ def _reply(site: Site, given: advice.Advice, query: dict[str, str]) -> object:
         return given
     return vars(given) | {
         "platform": platforms.write_advice(query["format"], site.settings, given.recommendations),
-        "switches": platforms.list_switches(query["format"], site.settings),
+        "switches": platforms.list_switches(query["format"], site.settings, given.language),
     }
 
 

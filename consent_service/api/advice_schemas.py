@@ -61,6 +61,7 @@ class StrangerSchema(FormatSchema):
         load_default=False,
         metadata={"description": "Global Privacy Control is on, as the header `Sec-GPC: 1` says."},
     )
+    language = language_field()
 
 
 class QuoteSchema(Schema):

@@ -117,7 +117,7 @@ def preview_settings(query: dict[str, str], site: str) -> _Accepted:
     """
     found = _site(site)
     format, config = sent_configuration(query.get("format"))
-    settings = load_site(site, config, format)[0]["settings"]
+    settings = load_site(site, config, format, found.settings)[0]["settings"]
     return accepted(previews.preview_settings(found, settings, format))
 
 

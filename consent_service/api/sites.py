@@ -1,10 +1,18 @@
 """Sites and their settings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
 from flask import request
-from marshmallow import Schema, fields, post_load, pre_load, validate
+from marshmallow import (
+    Schema,
+    ValidationError,
+    fields,
+    post_load,
+    pre_load,
+    validate,
+    validates_schema,
+)
 
 from consent_service import limits, platforms
 from consent_service.api.access import caller, requires
@@ -12,7 +20,7 @@ from consent_service.api.fields import BoundedList, flag_field, link_field, name
 from consent_service.api.paging import PagedSchema, PageSchema, paged
 from consent_service.api.parsing import Blueprint, json_body
 from consent_service.domain.ageing import ALLOW_MONTHS, MOST_ALLOW_MONTHS
-from consent_service.domain.settings import Setting
+from consent_service.domain.settings import Setting, Translation
 from consent_service.domain.site import Site
 from consent_service.errors import MalformedError
 from consent_service.platforms.config_file import read_config_file
@@ -23,6 +31,25 @@ from consent_service.services.catalogues import save_import
 blueprint = Blueprint("Sites", __name__, description="A site is a list of consent settings.")
 
 DETECT = "auto"
+_LANGUAGE_TAG = validate.Regexp(
+    r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,3}\Z",
+    error="Must be a language, such as de or de-CH.",
+)
+
+
+class TranslationSchema(Schema):
+    purpose = fields.String(required=True, validate=validate.Length(1, limits.PURPOSE_CHARACTERS))
+    label = fields.String(
+        validate=validate.Length(max=limits.PURPOSE_CHARACTERS),
+        metadata={"description": "A short name, shown above the purpose."},
+    )
+    data_fields = BoundedList(
+        name_field("In the order of the setting's own."), limits.FIELDS_PER_SETTING
+    )
+
+    @post_load
+    def _translation(self, data: dict[str, Any], **_: Any) -> Translation:
+        return Translation(data_fields=tuple(data.pop("data_fields", ())), **data)
 
 
 class SettingSchema(Schema):
@@ -47,6 +74,19 @@ class SettingSchema(Schema):
     unconfirmed = flag_field("The category is a guess, so the setting counts as risky.")
     confirmed = flag_field("The category stands, whatever the wording suggests.")
     platform = fields.Dict(metadata={"description": "Kept by an import, to write its replies."})
+    translations = fields.Dict(
+        fields.String(validate=_LANGUAGE_TAG),
+        fields.Nested(TranslationSchema),
+        validate=validate.Length(max=limits.LANGUAGES_PER_SETTING),
+        metadata={"description": "By language, [what visitors read](languages.md#your-settings)."},
+    )
+
+    @validates_schema
+    def _hides_no_data(self, data: dict[str, Any], **_: Any) -> None:
+        for language, one in data.get("translations", {}).items():
+            if len(one.data_fields) not in (0, len(data["data_fields"])):
+                cause = "Must have as many entries as the setting's own."
+                raise ValidationError(cause, f"translations.{language}.data_fields")
 
     @post_load
     def _setting(self, data: dict[str, Any], **_: Any) -> Setting:
@@ -136,7 +176,8 @@ def save_site(query: dict[str, str], site: str) -> dict[str, Any]:
     choices are kept.
     """
     format, config = sent_configuration(query.get("format"))
-    body, guesses = load_site(site, config, format)
+    held = sites.held_settings(caller().tenant, site) if format else ()
+    body, guesses = load_site(site, config, format, held)
     saved = save_loaded(caller().tenant, site, body, format)
     guesses = still_open(guesses, saved.settings)
     return vars(saved) | {"guesses": guesses if format else platforms.guesses_of(saved.settings)}
@@ -168,12 +209,12 @@ def still_open(
 
 
 def load_site(
-    site: str, body: Any, format: str | None
+    site: str, body: Any, format: str | None, held: Sequence[Setting] = ()
 ) -> tuple[dict[str, Any], tuple[platforms.Guess, ...]]:
     """Arguments for `save_site`, and the guesses. An import is checked like any other site."""
     if format is None:
         return SiteSchema().load(body), ()
-    catalogue = platforms.read_catalogue(format, body)
+    catalogue = platforms.read_catalogue(format, body, held)
     imported = {
         "name": catalogue.name or site,
         "policy_url": catalogue.policy_url,

@@ -10,6 +10,7 @@ from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.language import request_language
 from consent_service.api.paging import LongPageSchema, page_of
 from consent_service.api.parsing import Blueprint, json_body
+from consent_service.domain.setting_words import in_language
 from consent_service.services import instruments
 from consent_service.services.advice import Visitor
 from consent_service.services.responses import onboarding_scenarios, record_onboarding
@@ -94,10 +95,11 @@ def read_onboarding(query: dict[str, str], site: str) -> dict[str, Any]:
 
     Limits, a caution level, and the three settings that tell most about the rest.
     """
-    survey = built_in()[ONBOARDING].in_language(request_language())
-    subject = caller().person(query.get("subject"))
+    language, subject = request_language(), caller().person(query.get("subject"))
     scenarios = onboarding_scenarios(get_site(caller().tenant, site), Visitor(subject))
-    return {"title": survey.title, "items": survey.items, "scenarios": scenarios}
+    survey = built_in()[ONBOARDING].in_language(language)
+    worded = [in_language(one, language) for one in scenarios]
+    return {"title": survey.title, "items": survey.items, "scenarios": worded}
 
 
 @blueprint.post("/v1/sites/<site>/onboarding")

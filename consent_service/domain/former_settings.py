@@ -34,7 +34,9 @@ def former_after(
     """A site's former settings, oldest first, once `new` has taken the place of `old`."""
     before, after = ({s.id: use_of(s) for s in settings} for settings in (old, new))
     ended = [
-        FormerSetting(replace(s, platform={}), at) for s in old if before[s.id] != after.get(s.id)
+        FormerSetting(replace(s, platform={}, translations={}), at)
+        for s in old
+        if before[s.id] != after.get(s.id)
     ]
     appeared = defaultdict(list)
     for setting in new:

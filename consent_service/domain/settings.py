@@ -13,6 +13,15 @@ Source = Literal["necessary", "rule", "choice", "preference", "model"]
 
 
 @dataclass(frozen=True)
+class Translation:
+    """A setting's words for people to read. Advice rests on the setting's own."""
+
+    purpose: str
+    label: str = ""
+    data_fields: tuple[str, ...] = ()  # none, or one for each of the setting's
+
+
+@dataclass(frozen=True)
 class Setting:
     id: str
     purpose: str
@@ -28,6 +37,16 @@ class Setting:
     confirmed: bool = False
     # What a consent platform's format must remember to write its reply; plain JSON.
     platform: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    translations: Mapping[str, Translation] = field(default_factory=dict, hash=False)  # by language
+
+    @property
+    def label(self) -> str:
+        return str(self.platform.get("label") or self.purpose)
+
+    @property
+    def description(self) -> str:
+        """What the purpose adds to the label."""
+        return "" if self.label == self.purpose else self.purpose.removeprefix(f"{self.label}: ")
 
 
 class Use(NamedTuple):

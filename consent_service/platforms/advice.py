@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from consent_service.domain.setting_words import in_language
 from consent_service.domain.settings import Recommendation, Setting
 from consent_service.platforms.formats import (
     c15t,
@@ -14,6 +15,7 @@ from consent_service.platforms.formats import (
     tcf,
 )
 from consent_service.platforms.panel import Panel
+from translations import ENGLISH
 
 
 class _Format(Protocol):
@@ -40,11 +42,13 @@ def write_advice(
     return writer.write(Panel(writer.switches, settings, recommendations))
 
 
-def list_switches(format: str, settings: Sequence[Setting]) -> dict[str, dict[str, str]]:
+def list_switches(
+    format: str, settings: Sequence[Setting], language: str = ENGLISH
+) -> dict[str, dict[str, str]]:
     """For each of the platform's switches, the settings behind it and their short labels."""
     switches: dict[str, dict[str, str]] = {}
     for setting in settings:
-        label = str(setting.platform.get("label") or setting.purpose)
+        label = in_language(setting, language).label
         for name in _FORMATS[format].switches(setting):
             switches.setdefault(name, {})[setting.id] = label
     return switches

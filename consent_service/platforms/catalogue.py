@@ -4,10 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from consent_service.domain.placement import category_of, place, wrongly_necessary
 from consent_service.domain.settings import Setting
+from consent_service.domain.spelling import is_correction
 from consent_service.errors import InvalidError
 from consent_service.platforms.formats import (
     c15t,
@@ -21,6 +23,7 @@ from consent_service.platforms.formats import (
 )
 from consent_service.platforms.node import Node
 from consent_service.platforms.purposes import UNKNOWN, categories_of, check_count
+from translations import ENGLISH, LANGUAGES, best_language
 
 _READERS: dict[str, Callable[[Node], list[Setting]]] = {
     "klaro": klaro.read,
@@ -31,6 +34,11 @@ _READERS: dict[str, Callable[[Node], list[Setting]]] = {
     "cookiebot": cookiebot.read,
     "fideslang": fideslang.read,
     "dpv": dpv.read,
+}
+_IN_ONE_LANGUAGE: dict[str, Callable[[Node, str], list[Setting]]] = {
+    "klaro": klaro.read,
+    "cookieconsent": cookieconsent.read,
+    "c15t": c15t.read,
 }
 CATALOGUE_FORMATS = tuple(_READERS)
 # A guess is shown for correction and stays risky until then, so it need not be likely.
@@ -68,14 +76,15 @@ class Catalogue:
     guesses: tuple[Guess, ...]
 
 
-def read_catalogue(format: str, body: Any) -> Catalogue:
+def read_catalogue(format: str, body: Any, held: Iterable[Setting] = ()) -> Catalogue:
     """`body` is the platform's configuration, bare or under `config`.
 
     Beside it may stand `name`, `policy_url`, `allow_months`, which the caller checks, and
-    `corrections`: {setting: {field: value}}.
+    `corrections`: {setting: {field: value}}. `held` are the site's settings so far.
     """
     root = Node(body)
-    settings = _corrected(_READERS[format](_configuration(root)), root.get("corrections"))
+    read = _in_held_languages(format, _configuration(root), held)
+    settings = _corrected(list(map(_with_shown_translations, read)), root.get("corrections"))
     for setting in settings.values():
         _refuse_locked_advertising(setting)
         if setting.category == UNKNOWN:
@@ -95,6 +104,37 @@ def guesses_of(settings: Iterable[Setting]) -> tuple[Guess, ...]:
         for setting in settings
         if (placed := place(setting)).guessed
     )
+
+
+def _in_held_languages(format: str, config: Node, held: Iterable[Setting]) -> list[Setting]:
+    """A setting keeps the language that it was first read in.
+
+    Otherwise a German banner that gains an English translation would seem rewritten, and lapse.
+    """
+    settings, wordings = _READERS[format](config), {one.id: one.purpose for one in held}
+    if format not in _IN_ONE_LANGUAGE:
+        return settings
+
+    @cache
+    def read_in(language: str) -> list[Setting]:
+        return _IN_ONE_LANGUAGE[format](config, language)
+
+    for place_in_list, new in enumerate(settings):
+        if not is_correction(old := wordings.get(new.id, new.purpose), new.purpose):
+            same = (tag for tag, one in new.translations.items() if is_correction(old, one.purpose))
+            if language := next(same, None):
+                settings[place_in_list] = read_in(language)[place_in_list]
+    return settings
+
+
+def _with_shown_translations(setting: Setting) -> Setting:
+    """For each of our languages the banner's words, or its English, where they add anything."""
+    given = setting.translations
+    regional = {best_language(tag): one for tag, one in given.items()}
+    shown = {tag: given.get(tag) or regional.get(tag) or given.get(ENGLISH) for tag in LANGUAGES}
+    bare = (setting.purpose, setting.id)
+    kept = {tag: one for tag, one in shown.items() if one and one.purpose not in bare}
+    return replace(setting, translations=kept)
 
 
 def _guessed(setting: Setting) -> str:
@@ -128,6 +168,8 @@ def _corrected(read: list[Setting], corrections: Node) -> dict[str, Setting]:
         if not isinstance(correction.value, dict) or correction.value.keys() - _CORRECTABLE.keys():
             raise correction.error(f"Must be an object with any of {', '.join(_CORRECTABLE)}.")
         changes = {field: _CORRECTABLE[field](value) for field, value in correction.named()}
+        if "purpose" in changes:
+            changes["translations"] = {}  # of words that no longer stand
         was_advertising = settings[name].category == "advertising"
         settings[name] = replace(settings[name], **changes, confirmed="category" in changes)
         if was_advertising and "necessary" in categories_of(settings[name]):

@@ -7,36 +7,43 @@ from consent_service.domain.placement import CATEGORIES
 from consent_service.domain.settings import Setting
 from policy_analysis.analysis import Analysis, Evidence, Statement
 from policy_analysis.findings.parameters import SURE_ENOUGH_TO_ACCUSE, plainest_first
+from translations import pgettext
 
 _QUOTES = 3
 _ACTS = {"first": ("collect", "use"), "third": ("share",)}
 _WORDING = {
-    ("necessary", "first"): "Provide the service and keep it secure",
-    ("functional", "first"): "Provide optional features",
-    ("functional", "third"): "Let other companies provide optional features",
-    ("analytics", "first"): "Measure how the service is used",
-    ("analytics", "third"): "Let other companies measure how the service is used",
-    ("personalization", "first"): "Personalise what you see",
-    ("personalization", "third"): "Let other companies personalise what you see",
-    ("advertising", "first"): "Show or send you advertising",
-    ("advertising", "third"): "Share your data with other companies for advertising",
+    ("necessary", "first"): pgettext("setting", "Provide the service and keep it secure"),
+    ("functional", "first"): pgettext("setting", "Provide optional features"),
+    ("functional", "third"): pgettext("setting", "Let other companies provide optional features"),
+    ("analytics", "first"): pgettext("setting", "Measure how the service is used"),
+    ("analytics", "third"): pgettext(
+        "setting", "Let other companies measure how the service is used"
+    ),
+    ("personalization", "first"): pgettext("setting", "Personalise what you see"),
+    ("personalization", "third"): pgettext(
+        "setting", "Let other companies personalise what you see"
+    ),
+    ("advertising", "first"): pgettext("setting", "Show or send you advertising"),
+    ("advertising", "third"): pgettext(
+        "setting", "Share your data with other companies for advertising"
+    ),
 }
 _DATA_FIELDS = {
-    "device and browser": {"device"},
-    "contact details": {"name", "email", "phone", "address", "contact"},
-    "cookies": {"cookies"},
-    "demographic details": {"demographic"},
-    "financial details": {"financial"},
-    "purchases": {"purchases"},
-    "health data": {"health"},
-    "sensitive data": {"sensitive"},
-    "IP address and identifiers": {"identifiers"},
-    "precise location": {"precise_location"},
-    "approximate location": {"location"},
-    "government ID or biometrics": {"government_id", "biometric"},
-    "social media data": {"social"},
-    "browsing activity": {"activity"},
-    "profile": {"account", "interests"},
+    pgettext("setting", "device and browser"): {"device"},
+    pgettext("setting", "contact details"): {"name", "email", "phone", "address", "contact"},
+    pgettext("setting", "cookies"): {"cookies"},
+    pgettext("setting", "demographic details"): {"demographic"},
+    pgettext("setting", "financial details"): {"financial"},
+    pgettext("setting", "purchases"): {"purchases"},
+    pgettext("setting", "health data"): {"health"},
+    pgettext("setting", "sensitive data"): {"sensitive"},
+    pgettext("setting", "IP address and identifiers"): {"identifiers"},
+    pgettext("setting", "precise location"): {"precise_location"},
+    pgettext("setting", "approximate location"): {"location"},
+    pgettext("setting", "government ID or biometrics"): {"government_id", "biometric"},
+    pgettext("setting", "social media data"): {"social"},
+    pgettext("setting", "browsing activity"): {"activity"},
+    pgettext("setting", "profile"): {"account", "interests"},
 }
 
 
@@ -61,7 +68,12 @@ def propose_settings(analysis: Analysis) -> list[Proposal]:
             proposals.append(Proposal(setting, _quotes(found)))
     if sales := [s for s in done if s.act == "sell" and s.probability >= SURE_ENOUGH_TO_ACCUSE]:
         setting = Setting(
-            "sale", "Sell your data", "sale", _fields(sales), "third_party", sale=True
+            "sale",
+            pgettext("setting", "Sell your data"),
+            "sale",
+            _fields(sales),
+            "third_party",
+            sale=True,
         )
         proposals.append(Proposal(setting, _quotes(sales)))
     return proposals
@@ -70,7 +82,7 @@ def propose_settings(analysis: Analysis) -> list[Proposal]:
 def _fields(statements: Sequence[Statement]) -> tuple[str, ...]:
     named = {kind for statement in statements for kind in statement.data}
     fields = tuple(field for field, kinds in _DATA_FIELDS.items() if kinds & named)
-    return fields or ("personal data",)
+    return fields or (pgettext("setting", "personal data"),)
 
 
 def _quotes(statements: Sequence[Statement]) -> tuple[Evidence, ...]:

@@ -7,11 +7,13 @@ from functools import lru_cache
 from typing import Any
 
 from consent_service.domain.placement import category_of, place
-from consent_service.domain.settings import Setting
+from consent_service.domain.settings import Setting, Translation
 from consent_service.domain.spelling import plain_words
 from consent_service.errors import InvalidError
 from consent_service.limits import SETTINGS_PER_SITE
+from consent_service.platforms.languages import Texts
 from policy_analysis.wording import purpose_tags
+from translations import pgettext
 
 UNKNOWN = "unknown"
 MAX_WORDING = 500
@@ -28,7 +30,11 @@ _FAMILIAR = {
 }
 _STRICTEST_FIRST = ("advertising", UNKNOWN, "analytics", "personalization", "functional")
 _BETWEEN_NAMES = re.compile(r"[,;/&+]| (?:and|und|et) ", re.IGNORECASE)
-_NAMED_DATA = {"precise_location": "location", "location": "location", "email": "email address"}
+_NAMED_DATA = {
+    "precise_location": pgettext("setting", "location"),
+    "location": pgettext("setting", "location"),
+    "email": pgettext("setting", "email address"),
+}
 _SURE = 0.9
 _LABEL_WORDS = 4
 
@@ -58,26 +64,33 @@ def banner_setting(
     subcategory: str = "",
     service: bool = False,
     platform: Mapping[str, Any] | None = None,
+    translations: Mapping[str, Texts] | None = None,
 ) -> Setting:
     """A cookie banner's switch. Banners state neither data nor recipient, so both are assumed."""
-    title, description = _without_markup(title) or name, _without_markup(description)
-    purpose = f"{title}: {description}" if description else title
-    tags = purpose_tags(purpose[:MAX_WORDING])
-    fields = ["cookies"]
+    own = _worded(name, title, description)
+    tags = purpose_tags(own.purpose)
+    fields = [pgettext("setting", "cookies")]
     if category not in ("necessary", "functional"):
-        fields.append("browsing activity")
+        fields.append(pgettext("setting", "browsing activity"))
     fields += [field for kind, field in _NAMED_DATA.items() if tags.get(kind, 0) >= 0.5]
     # A service with a name of its own is nearly always somebody else's.
     outside = category in ("advertising", UNKNOWN) or (service and category != "necessary")
     return Setting(
         id=name,
-        purpose=purpose[:MAX_WORDING],
+        purpose=own.purpose,
         category=category,
         data_fields=tuple(dict.fromkeys(fields)),
         recipient="third_party" if outside else "first_party",
         subcategory=subcategory,
-        platform={"label": title[:MAX_WORDING], **(platform or {})},
+        platform={"label": own.label, **(platform or {})},
+        translations={tag: _worded(name, *texts) for tag, texts in (translations or {}).items()},
     )
+
+
+def _worded(name: str, title: str, description: str) -> Translation:
+    title, description = _without_markup(title) or name, _without_markup(description)
+    purpose = f"{title}: {description}" if description else title
+    return Translation(purpose[:MAX_WORDING], title[:MAX_WORDING])
 
 
 def merged(settings: Iterable[Setting]) -> list[Setting]:

@@ -93,6 +93,12 @@ def get_sites(tenant: str, sites: Iterable[str]) -> list[Site]:
     return list(_sites.many((tenant, site) for site in sites).values())
 
 
+def held_settings(tenant: str, site: str) -> tuple[Setting, ...]:
+    """None for a site that is yet to be made."""
+    found = Sites(tenant).get(site)
+    return found.settings if found else ()
+
+
 def list_sites(tenant: str, after: str = "", limit: int = 100) -> list[Site]:
     return list(Sites(tenant).all(after, limit))
 
@@ -145,9 +151,23 @@ def _says_more(new: Setting, old: Setting) -> bool:
     )
 
 
+def _translation_adds_risk(new: Setting, old: Setting) -> bool:
+    """Translations may be polished freely, but not to slip in advertising, a sale or the like."""
+
+    def risks(purpose: str) -> set[str]:
+        found = place(replace(old, purpose=purpose)).risks
+        return {risk for risk in found if not risk.startswith("unplaced")}
+
+    return any(
+        risks(now.purpose) - risks(was.purpose) - risks(old.purpose)
+        for language, now in new.translations.items()
+        if (was := old.translations.get(language)) and not is_correction(was.purpose, now.purpose)
+    )
+
+
 def _covers_more(new: Setting, old: Setting) -> bool:
     """That, or another recipient, or another kind of use."""
-    if _says_more(new, old):
+    if _says_more(new, old) or _translation_adds_risk(new, old):
         return True
     now_placed, was_placed = place(new), place(old)
     return (

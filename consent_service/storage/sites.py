@@ -13,7 +13,7 @@ from consent_service import limits
 from consent_service.domain.ageing import ALLOW_MONTHS
 from consent_service.domain.corrections import Correction
 from consent_service.domain.former_settings import FormerSetting
-from consent_service.domain.settings import Setting
+from consent_service.domain.settings import Setting, Translation
 from consent_service.domain.site import Site
 from consent_service.storage.database import FORMAT, Record, Repository, field_name, field_text
 from consent_service.storage.edits import Path, editing
@@ -131,5 +131,9 @@ def _setting(content: bytes) -> Setting:
     read = {
         "data_fields": tuple(record["data_fields"]),
         "platform": orjson.loads(record["platform"]),
+        "translations": {
+            language: Translation(one["purpose"], one["label"], tuple(one["data_fields"]))
+            for language, one in record.get("translations", {}).items()
+        },
     }
     return Setting(**record | read)

@@ -5,9 +5,11 @@ from datetime import datetime
 from flask import Blueprint
 
 import translations
+from consent_service.domain.setting_words import in_language
 from consent_service.domain.settings import Quote, Setting
 from consent_service.domain.site import Site
 from consent_service.services import terms
+from consent_service.web.language import is_for_visitors, page_language
 from policy_analysis.analysis import Evidence
 
 blueprint = Blueprint("filters", __name__)
@@ -41,17 +43,18 @@ def words(name: str) -> str:
 
 @blueprint.app_template_filter()
 def label(setting: Setting) -> str:
-    return str(setting.platform.get("label") or setting.purpose)
+    """The console shows the words that advice rests on."""
+    return (in_language(setting, page_language()) if is_for_visitors() else setting).label
 
 
 @blueprint.app_template_filter()
 def description(setting: Setting) -> str:
-    return setting.purpose if label(setting) != setting.purpose else ""
+    return in_language(setting, page_language()).description
 
 
 @blueprint.app_template_filter()
 def data_names(setting: Setting) -> str:
-    return ", ".join(setting.data_fields)
+    return ", ".join(in_language(setting, page_language()).data_fields)
 
 
 @blueprint.app_template_filter()

@@ -25,7 +25,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one li
 
 
 def read_site(
-    file: IO[bytes], site: str, format: str | None
+    file: IO[bytes], site: str, format: str | None, held: Sequence["Setting"] = ()
 ) -> tuple[dict[str, Any], Sequence[Guess], str | None]:
     """The site, its guesses, and its format, which is None for a site as the API takes it."""
     from marshmallow import ValidationError
@@ -39,7 +39,7 @@ def read_site(
     else:
         format, body = read_any_config(content, file.name)
     try:
-        return *load_site(site, body, format), format
+        return *load_site(site, body, format, held), format
     except ValidationError as error:
         first = next(by_field(error.messages, ()))
         raise click.ClickException(f"{first['field']}: {first['detail']}") from error

@@ -1,5 +1,6 @@
 # ruff: noqa: N999  (a command takes its name from its file)
 import json
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -44,12 +45,13 @@ def command(
     site = site or Path(file.name).stem
     if not is_name(site) or "/" in site:
         raise click.BadParameter("must be a short name with no slash.", param_hint="--site")
-    body, guesses, format = _inputs.read_site(file, site, format)
-    body |= {"policy_url": policy_url} if policy_url else {}
-    body |= {"allow_months": allow_months} if allow_months else {}
-    sites.check_settings(body["settings"])
-    if tenant:
-        with connected():
+    with connected() if tenant else nullcontext():
+        held = sites.held_settings(tenant, site) if tenant else ()
+        body, guesses, format = _inputs.read_site(file, site, format, held)
+        body |= {"policy_url": policy_url} if policy_url else {}
+        body |= {"allow_months": allow_months} if allow_months else {}
+        sites.check_settings(body["settings"])
+        if tenant:
             if Tenants(tenant).get() is None:
                 raise click.ClickException(
                     f"No tenant {tenant!r}: `consent keys create` makes one."

@@ -1,23 +1,47 @@
 """c15t: five fixed categories, of which a site shows some."""
 
+from functools import partial
+
 from consent_service.domain.settings import Setting
+from consent_service.platforms.languages import Texts, in_each_language, preferred
 from consent_service.platforms.node import Computed, Node
 from consent_service.platforms.panel import Panel
 from consent_service.platforms.purposes import banner_setting, category_switches
+from translations import pgettext
 
 _CATEGORIES = {
-    "necessary": ("necessary", "Strictly necessary", "Keep the site working"),
-    "functionality": ("functional", "Functionality", "Remember your settings and enable features"),
-    "measurement": ("analytics", "Analytics", "Count visits and measure how the site is used"),
-    "experience": ("personalization", "Experience", "Adapt the site and its content to you"),
-    "marketing": ("advertising", "Marketing", "Show you personalised advertisements"),
+    "necessary": (
+        "necessary",
+        pgettext("setting", "Strictly necessary"),
+        pgettext("setting", "Keep the site working"),
+    ),
+    "functionality": (
+        "functional",
+        pgettext("setting", "Functionality"),
+        pgettext("setting", "Remember your settings and enable features"),
+    ),
+    "measurement": (
+        "analytics",
+        pgettext("setting", "Analytics"),
+        pgettext("setting", "Count visits and measure how the site is used"),
+    ),
+    "experience": (
+        "personalization",
+        pgettext("setting", "Experience"),
+        pgettext("setting", "Adapt the site and its content to you"),
+    ),
+    "marketing": (
+        "advertising",
+        pgettext("setting", "Marketing"),
+        pgettext("setting", "Show you personalised advertisements"),
+    ),
 }
 _SWITCH_OF = {category: name for name, (category, _, _) in _CATEGORIES.items()}
 _LISTS = ("consentCategories", "initialConsentCategories", "initialGDPRTypes", "categories")
 KEYS = (*_LISTS[:-1], "scripts", "store", "options")
 
 
-def read(config: Node) -> list[Setting]:
+def read(config: Node, language: str | None = None) -> list[Setting]:
     options = config.get("options") or config
     store = options.get("store")
     listed = options.get(*_LISTS) or store.get(*_LISTS)
@@ -32,8 +56,8 @@ def read(config: Node) -> list[Setting]:
     for name, entry in shown:
         if name not in _CATEGORIES:
             raise entry.error(f"Must be one of {', '.join(_CATEGORIES)}.")
-    texts = _texts(options)
-    return [_setting(name, texts.get(name)) for name in dict(shown)]
+    i18n = options.get("i18n") or options.get("translations")
+    return [_setting(name, i18n, language) for name in dict(shown)]
 
 
 def switches(setting: Setting) -> tuple[str, ...]:
@@ -44,14 +68,10 @@ def write(panel: Panel) -> dict[str, bool]:
     return panel.states("necessary", tuple(_CATEGORIES))
 
 
-def _setting(name: str, text: Node) -> Setting:
-    category, title, description = _CATEGORIES[name]
-    return banner_setting(
-        name,
-        category,
-        text.get("title").wording() or title,
-        text.get("description").wording() or description,
-    )
+def _setting(name: str, i18n: Node, language: str | None) -> Setting:
+    texts = partial(_texts, name, i18n)
+    translations = in_each_language(texts, i18n.get("messages", "translations"))
+    return banner_setting(name, _CATEGORIES[name][0], *texts(language), translations=translations)
 
 
 def _conditions(condition: Node) -> list[tuple[str, Node]]:
@@ -66,9 +86,11 @@ def _conditions(condition: Node) -> list[tuple[str, Node]]:
     return found
 
 
-def _texts(options: Node) -> Node:
-    """In English, or else in the site's own language or any."""
-    i18n = options.get("i18n") or options.get("translations")
+def _texts(name: str, i18n: Node, language: str | None) -> Texts:
     locale = i18n.get("locale", "defaultLanguage").wording()
-    languages = i18n.get("messages", "translations").members("en", locale)
-    return next(filter(None, (each.get("consentTypes") for each in languages)), Node(None))
+    languages = preferred(i18n.get("messages", "translations"), language, locale)
+    text = next(filter(None, (each.get("consentTypes") for each in languages)), Node(None)).get(
+        name
+    )
+    _, title, description = _CATEGORIES[name]
+    return text.get("title").wording() or title, text.get("description").wording() or description

@@ -4,14 +4,31 @@ from consent_service.domain.settings import Setting
 from consent_service.platforms.node import Node
 from consent_service.platforms.panel import Panel
 from consent_service.platforms.purposes import banner_setting, category_switches, familiar_category
+from translations import pgettext
 
 _CATEGORIES = {
-    "necessary": ("necessary", "Keep the site working"),
-    "preferences": ("functional", "Remember your language and display settings"),
-    "statistics": ("analytics", "Count visits and measure how the site is used"),
-    "marketing": ("advertising", "Follow you across sites to show you advertisements"),
+    "necessary": (
+        "necessary",
+        pgettext("setting", "Necessary"),
+        pgettext("setting", "Keep the site working"),
+    ),
+    "preferences": (
+        "functional",
+        pgettext("setting", "Preferences"),
+        pgettext("setting", "Remember your language and display settings"),
+    ),
+    "statistics": (
+        "analytics",
+        pgettext("setting", "Statistics"),
+        pgettext("setting", "Count visits and measure how the site is used"),
+    ),
+    "marketing": (
+        "advertising",
+        pgettext("setting", "Marketing"),
+        pgettext("setting", "Follow you across sites to show you advertisements"),
+    ),
 }
-_SWITCH_OF = {category: name for name, (category, _) in _CATEGORIES.items()} | {
+_SWITCH_OF = {category: name for name, (category, *_) in _CATEGORIES.items()} | {
     "personalization": "preferences"
 }
 
@@ -36,6 +53,8 @@ def write(panel: Panel) -> dict[str, bool]:
 
 
 def _setting(name: str, entry: Node) -> Setting:
-    category, description = _CATEGORIES.get(name, (familiar_category(name), ""))
+    category, title, description = _CATEGORIES.get(
+        name, (familiar_category(name), name.capitalize(), "")
+    )
     description = entry.get("description").text() or description
-    return banner_setting(name, category, name.capitalize(), description)
+    return banner_setting(name, category, title, description)

@@ -1,26 +1,41 @@
 """vanilla-cookieconsent: a switch for each category, and for each service within one."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from consent_service.domain.settings import Setting
+from consent_service.platforms.languages import Texts, in_each_language, preferred
 from consent_service.platforms.node import Computed, Node
 from consent_service.platforms.panel import Panel
 from consent_service.platforms.purposes import UNKNOWN, banner_setting, familiar_category
 
 _FORMAT = "cookieconsent"
 KEYS = ("categories", "languages")  # "languages" in version 2
+_Sections = Callable[[str | None], dict[str, Node]]  # for a language, by category
 
 
-def read(config: Node) -> list[Setting]:
+def read(config: Node, language: str | None = None) -> list[Setting]:
     if config.get("languages") and not config.get("categories"):
-        return _read_version_2(config)
-    sections = _sections(config.get("language"))
+        return _read_version_2(config, language)
+    translations = config.get("language").get("translations")
+    default = config.get("language").get("default").wording()
+
+    @cache
+    def sections(tag: str | None) -> dict[str, Node]:
+        """By category."""
+        return {
+            section.get("linkedCategory").wording(): section
+            for translation in reversed(preferred(translations, tag, default))
+            for section in translation.get("preferencesModal").get("sections").elements()
+        }
+
     settings = [
         setting
         for name, category in config.listing("categories").named("name", "id")
-        for setting in _settings(name, category, sections.get(name, Node(None)))
+        for setting in _settings(name, category, sections, translations, language)
     ]
     # Two categories may each have a service of one name.
     uses = Counter(setting.id for setting in settings)
@@ -54,10 +69,17 @@ def _position(setting: Setting) -> tuple[str, str]:
     return str(known.get("category", setting.category)), str(known.get("service", ""))
 
 
-def _settings(name: str, entry: Node, section: Node) -> list[Setting]:
+def _settings(
+    name: str, entry: Node, sections: _Sections, translations: Node, language: str | None
+) -> list[Setting]:
     if isinstance(entry.value, Computed):
         raise entry.error("")
-    title, description = section.get("title").wording(), section.get("description").wording()
+
+    def texts(tag: str | None) -> Texts:
+        section = sections(tag).get(name, Node(None))
+        return section.get("title").wording(), section.get("description").wording()
+
+    (title, description), translated = texts(language), in_each_language(texts, translations)
     locked = entry.get("readOnly", "readonly").flag()
     category = "necessary" if locked else familiar_category(name)
     if category == UNKNOWN:
@@ -72,28 +94,34 @@ def _settings(name: str, entry: Node, section: Node) -> list[Setting]:
             subcategory=name,
             service=True,
             platform=position | {"service": key},
+            translations={
+                tag: (service.get("label").wording(), its) for tag, (_, its) in translated.items()
+            },
         )
         for key, service in entry.get("services").named("name")
     ]
-    return services or [banner_setting(name, category, title, description, platform=position)]
+    return services or [
+        banner_setting(
+            name, category, title, description, platform=position, translations=translated
+        )
+    ]
 
 
-def _sections(language: Node) -> dict[str, Node]:
-    """For each category, its section in English, or else in the default or any language."""
-    translations = language.get("translations").members("en", language.get("default").wording())
-    return {
-        section.get("linkedCategory").wording(): section
-        for translation in reversed(translations)
-        for section in translation.get("preferencesModal").get("sections").elements()
-    }
-
-
-def _read_version_2(config: Node) -> list[Setting]:
+def _read_version_2(config: Node, language: str | None) -> list[Setting]:
     """There a category is the toggle of a block of text."""
-    found: dict[str, list[Setting]] = {}
-    for language in config.get("languages").members("en", config.get("current_lang").wording()):
-        for block in language.get("settings_modal").get("blocks").elements():
-            if toggle := block.get("toggle"):
-                name = toggle.name("value")
-                found.setdefault(name, _settings(name, toggle, block))
-    return [setting for settings in found.values() for setting in settings]
+    translations, default = config.get("languages"), config.get("current_lang").wording()
+
+    @cache
+    def blocks(tag: str | None) -> dict[str, Node]:
+        found: dict[str, Node] = {}
+        for translation in preferred(translations, tag, default):
+            for block in translation.get("settings_modal").get("blocks").elements():
+                if toggle := block.get("toggle"):
+                    found.setdefault(toggle.name("value"), block)
+        return found
+
+    return [
+        setting
+        for name, block in blocks(None).items()
+        for setting in _settings(name, block.get("toggle"), blocks, translations, language)
+    ]

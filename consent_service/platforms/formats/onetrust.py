@@ -13,14 +13,35 @@ from consent_service.platforms.purposes import (
     category_switches,
     familiar_category,
 )
+from translations import pgettext
 
 _FORMAT = "onetrust"
 _GROUPS = {
-    "C0001": ("necessary", "Strictly necessary", "Keep the site working"),
-    "C0002": ("analytics", "Performance", "Count visits and measure how the site is used"),
-    "C0003": ("functional", "Functional", "Remember your settings and enable features"),
-    "C0004": ("advertising", "Targeting", "Profile your interests to show you advertisements"),
-    "C0005": ("advertising", "Social media", "Let social networks track you across sites"),
+    "C0001": (
+        "necessary",
+        pgettext("setting", "Strictly necessary"),
+        pgettext("setting", "Keep the site working"),
+    ),
+    "C0002": (
+        "analytics",
+        pgettext("setting", "Performance"),
+        pgettext("setting", "Count visits and measure how the site is used"),
+    ),
+    "C0003": (
+        "functional",
+        pgettext("setting", "Functional"),
+        pgettext("setting", "Remember your settings and enable features"),
+    ),
+    "C0004": (
+        "advertising",
+        pgettext("setting", "Targeting"),
+        pgettext("setting", "Profile your interests to show you advertisements"),
+    ),
+    "C0005": (
+        "advertising",
+        pgettext("setting", "Social media"),
+        pgettext("setting", "Let social networks track you across sites"),
+    ),
 }
 _SWITCH_OF = {
     "necessary": "C0001",

@@ -1,9 +1,10 @@
 """IAB TCF's Global Vendor List (specification 3), narrowed to a site's vendors."""
 
-from consent_service.domain.settings import Setting
+from consent_service.domain.settings import Setting, Translation
 from consent_service.limits import NAME_CHARACTERS
 from consent_service.platforms.node import Node
 from consent_service.platforms.purposes import UNKNOWN, strictest
+from translations import ENGLISH, _, best_language, pgettext, translate
 
 PURPOSES = {
     1: "functional",
@@ -21,18 +22,28 @@ PURPOSES = {
 SPECIAL_FEATURES = (1, 2)
 # The list may be in any language, and data is recognised in English.
 _DATA = {
-    1: "IP address",
-    2: "device characteristics",
-    3: "device identifiers",
-    4: "probabilistic identifiers",
-    5: "account identifiers",
-    6: "browsing activity",
-    7: "information that you provide",
-    8: "approximate location",
-    9: "precise location",
-    10: "profile of your interests",
-    11: "privacy choices",
+    1: pgettext("setting", "IP address"),
+    2: pgettext("setting", "device characteristics"),
+    3: pgettext("setting", "device identifiers"),
+    4: pgettext("setting", "probabilistic identifiers"),
+    5: pgettext("setting", "account identifiers"),
+    6: pgettext("setting", "browsing activity"),
+    7: pgettext("setting", "information that you provide"),
+    8: pgettext("setting", "approximate location"),
+    9: pgettext("setting", "precise location"),
+    10: pgettext("setting", "profile of your interests"),
+    11: pgettext("setting", "privacy choices"),
 }
+_VENDOR_PURPOSES = {
+    "functional": pgettext("setting", "Let this vendor use your data for functional purposes"),
+    "analytics": pgettext("setting", "Let this vendor use your data for analytics purposes"),
+    "personalization": pgettext(
+        "setting", "Let this vendor use your data for personalization purposes"
+    ),
+    "advertising": pgettext("setting", "Let this vendor use your data for advertising purposes"),
+    UNKNOWN: pgettext("setting", "Let this vendor use your data for unknown purposes"),
+}
+_INTEREST = _("{purpose} (legitimate interest)")
 _PURPOSE_DATA = ("device identifiers", "browsing activity")
 _FEATURE_DATA = {1: ("precise location",), 2: ("device characteristics",)}
 
@@ -41,16 +52,21 @@ def read(config: Node) -> list[Setting]:
     catalogue = config.get("vendor_list", "vendorList", "gvl") or config
     vendors = _chosen_vendors(catalogue, config)
     category = strictest(map(_category, _claimed(vendors, "purposes", "legIntPurposes")))
-    settings = []
+    settings, translations = [], config.get("translations")
     for prefix, key in (("purpose", "purposes"), ("legitimate-interest", "legIntPurposes")):
         for id in _claimed(vendors, key):
-            name = _name(catalogue, "purposes", id)
-            wording = name if prefix == "purpose" else f"{name} (legitimate interest)"
-            settings.append(_setting(f"{prefix}-{id}", wording, _category(id), _PURPOSE_DATA))
+            names = _names(catalogue, translations, "purposes", id)
+            if prefix != "purpose":
+                names = {
+                    tag: translate(_INTEREST.format(purpose=name), tag)
+                    for tag, name in names.items()
+                }
+            settings.append(_setting(f"{prefix}-{id}", names, _category(id), _PURPOSE_DATA))
     # A special feature serves whatever the vendors that ask for it do.
     for id in _claimed(vendors, "specialFeatures"):
-        name, data = _name(catalogue, "specialFeatures", id), _FEATURE_DATA.get(id, _PURPOSE_DATA)
-        settings.append(_setting(f"special-feature-{id}", name, category, data))
+        names = _names(catalogue, translations, "specialFeatures", id)
+        data = _FEATURE_DATA.get(id, _PURPOSE_DATA)
+        settings.append(_setting(f"special-feature-{id}", names, category, data))
     return settings + [setting for vendor in vendors if (setting := _vendor(vendor))]
 
 
@@ -81,7 +97,7 @@ def _vendor(vendor: Node) -> Setting | None:
     return Setting(
         id=f"vendor-{vendor.get('id').number()}",
         # Without the name, hundreds of vendors share a few wordings, each embedded only once.
-        purpose=f"Let this vendor use your data for {category} purposes",
+        purpose=_VENDOR_PURPOSES[category],
         category=category,
         data_fields=data or _PURPOSE_DATA,
         recipient=" ".join(name.split()),
@@ -95,8 +111,9 @@ def _vendor(vendor: Node) -> Setting | None:
     )
 
 
-def _setting(id: str, purpose: str, category: str, data: tuple[str, ...]) -> Setting:
-    return Setting(id, purpose, category, data, "third_party")
+def _setting(id: str, names: dict[str, str], category: str, data: tuple[str, ...]) -> Setting:
+    translations = {tag: Translation(name) for tag, name in names.items()}
+    return Setting(id, names[ENGLISH], category, data, "third_party", translations=translations)
 
 
 def _claimed(vendors: list[Node], *keys: str) -> list[int]:
@@ -108,5 +125,12 @@ def _category(purpose: int) -> str:
     return PURPOSES.get(purpose, UNKNOWN)
 
 
-def _name(catalogue: Node, section: str, id: int) -> str:
-    return catalogue.get(section).get(str(id)).get("name").name()
+def _names(catalogue: Node, translations: Node, section: str, id: int) -> dict[str, str]:
+    """By language. Each translation is a file of IAB's, such as `purposes-de.json`."""
+    names = {
+        language: name
+        for tag, translation in translations.named("language")
+        if (language := best_language(tag))
+        if (name := translation.get(section).get(str(id)).get("name").text())
+    }
+    return names | {ENGLISH: catalogue.get(section).get(str(id)).get("name").name()}

@@ -99,7 +99,13 @@ def _setting_in_form(site: Site, old: Setting | None) -> Setting:
         return new
     # An imported label would hide a purpose that has been written anew.
     platform = {k: v for k, v in old.platform.items() if k != "label" or new.purpose == old.purpose}
-    new = replace(new, subcategory=old.subcategory, platform=platform)
+    # So would a translation.
+    translations = {
+        language: one if new.data_fields == old.data_fields else replace(one, data_fields=())
+        for language, one in old.translations.items()
+        if new.purpose == old.purpose
+    }
+    new = replace(new, subcategory=old.subcategory, platform=platform, translations=translations)
     if new.category != old.category:
         return confirmed_as(new, new.category)
     return replace(new, unconfirmed=old.unconfirmed, confirmed=old.confirmed)
