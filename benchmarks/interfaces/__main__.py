@@ -1,6 +1,7 @@
 """python -m benchmarks.interfaces --data DIR
 
-The usual size is 20 settings, one policy of 20,000 characters, and 1,000 people.
+The usual size is 20 settings, one policy of 20,000 characters, and 1,000 people; for the
+commands, also five more sites.
 """
 
 import argparse

@@ -9,6 +9,9 @@ from tests.support.service import Api, Service
 
 def measure(service: Service, api: Api, case: Case) -> Iterator[tuple[str, str]]:
     api.ok("PUT", "/v1/sites/shop", {"name": "Shop", "settings": case.settings()})
+    for number in range(5 * case.scale if case.is_english else 0):
+        other = {"name": "Other", "settings": case.settings(20, vendor=f"Vendor {number}")}
+        api.ok("PUT", f"/v1/sites/other-{number}", other)
     for words in _commands(case, api.tenant):
         began = time.perf_counter()
         done = service.cli(*words, cwd=case.folder)

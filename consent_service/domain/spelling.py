@@ -6,6 +6,7 @@ In doubt a text counts as rewritten: that costs a question, and the other mistak
 import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import groupby
 
 import regex
@@ -13,6 +14,8 @@ from rapidfuzz.distance import OSA
 
 _ACCENTS = regex.compile(r"[\u0300-\u036f\p{Cf}]")
 _WORD = regex.compile(r"\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+|[\p{Sc}%<>]")
+_WORD_START = regex.compile(r"(?<=[a-z])(?=[A-Z])")
+_SEPARATORS = regex.compile(r"[\s_/-]+")
 _HAN = regex.compile(r"\p{Han}")
 _HAN_NEGATIONS = frozenset("不无無非未没沒勿禁")
 _SMALL_WORD = 3
@@ -24,11 +27,12 @@ def spelling(text: str) -> str:
     return "".join(_words(text)).casefold()
 
 
+@lru_cache(maxsize=4096)  # settings repeat their categories, recipients and data fields
 def plain_words(text: str) -> str:
     """Lower case without accents, with identifiers such as `adPersonalization` split into words."""
-    text = regex.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    text = _WORD_START.sub(" ", text)
     text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    return regex.sub(r"[\s_/-]+", " ", text.casefold().replace("e-mail", "email")).strip()
+    return _SEPARATORS.sub(" ", text.casefold().replace("e-mail", "email")).strip()
 
 
 def is_correction(old: str, new: str) -> bool:

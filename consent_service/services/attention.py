@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 from cachetools import LRUCache, cached
 
 from consent_service.clock import now
-from consent_service.domain.placement import place
 from consent_service.domain.site import Site
 from consent_service.domain.watch import Revision
 from consent_service.errors import NotFoundError
 from consent_service.services import policies
+from consent_service.services.terms import policy_status, terms_under
 from consent_service.storage.sites import Sites
 from consent_service.storage.watches import Watches
 
@@ -54,7 +54,9 @@ def concerns(site: Site) -> list[Concern]:
         "unread": not _is_read(site, latest.number) if latest else site.policy_url,
         "flapping": watch.undecided,
         "worse": latest and latest.number == site.revision and _is_lately_worse(latest),
-        "unconfirmed": any(place(setting).guessed for setting in site.settings),
+        "unconfirmed": any(
+            one.placement.guessed for one in terms_under(site, site.revision).values()
+        ),
     }
     return [concern for concern, applies in found.items() if applies]
 
@@ -65,6 +67,8 @@ def _is_lately_worse(revision: Revision) -> bool:
 
 @cached(LRUCache(10_000), key=lambda site, revision: (site.stamp, revision), lock=Lock())
 def _is_read(site: Site, revision: int) -> bool:
+    if revision == site.revision:
+        return policy_status(site) == "ok"
     try:
         return policies.analysis_of(site, revision).status == "ok"
     except NotFoundError:  # a worker is half-way through publishing it

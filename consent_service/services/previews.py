@@ -83,7 +83,8 @@ def _analysed(site: Site, snapshot: str) -> Analysis:
 def _effects(site: Site, draft: Site, summary: str | None) -> dict[str, Any]:
     people, asked_again, by_setting = 0, 0, Counter[str]()
     for person in Subjects(site.tenant).with_choices(site.id):
-        reopened = _lapsed(draft, person) - _lapsed(site, person)
+        if reopened := _lapsed(draft, person):
+            reopened -= _lapsed(site, person)
         people, asked_again = people + 1, asked_again + bool(reopened)
         by_setting.update(reopened)
     settings = [

@@ -27,7 +27,7 @@ def as_written(cell: str) -> str:
 
 
 def _as_text(cell: str) -> str:
-    return "'" + cell if _needs_apostrophe(cell) else cell
+    return cell if cell[:1].isalnum() or not _needs_apostrophe(cell) else "'" + cell
 
 
 def _needs_apostrophe(cell: str) -> bool:
