@@ -14,7 +14,8 @@ FOLDER = Path(__file__).parent
 # By language tag: `pt_BR.po` is pt-BR.
 FILES = {file.stem.replace("_", "-"): file for file in sorted(FOLDER.glob("*.po"))}
 LANGUAGES = (ENGLISH, *FILES)
-_BY_LOWER_CASE = {tag.lower(): tag for tag in LANGUAGES}
+_BY_LOWER_CASE = {tag.partition("-")[0]: tag for tag in LANGUAGES}  # pt-BR will do for pt
+_BY_LOWER_CASE |= {tag.lower(): tag for tag in LANGUAGES}
 
 
 def best_language(*wishes: str | None) -> str | None:

@@ -11,11 +11,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from babel.localedata import locale_identifiers
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
-from translations.catalogues import FILES, FOLDER
+from translations.catalogues import ENGLISH, FILES, FOLDER
 
 _PACKAGES = ("consent_service", "policy_analysis", "surveys")
 _SURVEYS, _ENGLISH_WORDS = "surveys/instruments", "policy_analysis/languages/en/words.toml"
@@ -102,8 +103,11 @@ def _may_have_messages(file: Path) -> bool:
 
 
 def main(new_languages: list[str]) -> None:
+    for name in new_languages:
+        if name == ENGLISH or name not in locale_identifiers():
+            sys.exit(f"{name} is not a language to translate into, such as es or pt_BR.")
     source = source_messages()
-    for file in (*FILES.values(), *(FOLDER / f"{name}.po" for name in new_languages)):
+    for file in sorted({*FILES.values(), *(FOLDER / f"{name}.po" for name in new_languages)}):
         catalog = updated(file, source)
         file.write_text(as_text(catalog), "utf-8")
         print(f"{file.name}: {len(untranslated(catalog))} of {len(source)} left to translate")

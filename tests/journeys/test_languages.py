@@ -95,7 +95,7 @@ def test_the_language_of_a_link_outranks_the_browsers_on_every_page_until_switch
             follow(page, tab)
             assert_in_german(page)
         assert "Sie hatten das erlaubt, doch" in text_of(page)
-        assert SALE in page.locator("q[lang=en]").all_text_contents()
+        assert f"„{SALE}“" in page.locator("blockquote [lang=en]").all_text_contents()
         follow(page, "Alle Änderungen der Datenschutzerklärung ansehen")
         assert_in_german(page)
         page.get_by_role("link", name="Jetzt: Fassung 2").click()

@@ -7,9 +7,11 @@ from datetime import date
 from string import Formatter
 
 import pytest
+from jinja2 import Environment
+from selectolax.lexbor import LexborHTMLParser
 
 from translations import _, best_language, day, joined, listed, period, translate
-from translations.catalogues import FILES
+from translations.catalogues import FILES, FOLDER
 from translations.update import as_text, source_messages, untranslated, updated
 
 
@@ -42,6 +44,23 @@ def test_a_translation_has_the_placeholders_of_its_message(catalogues, language)
         for form in forms(message.string):
             assert placeholders(form) | optional == wanted | optional, form
         assert placeholders(forms(message.string)[-1]) == wanted, message.string
+
+
+def test_a_visitors_template_has_no_words_outside_its_messages():
+    service = FOLDER.parent / "consent_service/web/templates"
+    templates = [
+        *service.glob("preferences/*.html"),
+        *(service / f"{name}.html" for name in ("facts", "policy_changes", "visitor_error")),
+        *FOLDER.parent.glob("policy_analysis/reader/templates/*.html"),
+    ]
+    for template in templates:
+        tokens = Environment().lex(template.read_text("utf-8"))
+        tree = LexborHTMLParser("".join(text for _, kind, text in tokens if kind == "data"))
+        for english in tree.css("p[lang=en]"):
+            english.decompose()
+        names = ("aria-label", "alt", "placeholder", "title")
+        labels = [node.attributes.get(name) or "" for node in tree.css("*") for name in names]
+        assert re.findall("[A-Za-z]+", " ".join([tree.text(), *labels])) == [], template
 
 
 def test_french_has_a_no_break_space_at_its_double_punctuation(catalogues):
