@@ -30,6 +30,10 @@ class ConflictError(ServiceError):
     status = 409
 
 
+class GoneError(ServiceError):
+    status = 410
+
+
 class TooLargeError(ServiceError):
     status = 413
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import orjson
 from flask import Response, request
+from marshmallow import RAISE, Schema, fields, post_load
 
 from consent_service import limits
 from consent_service.api import survey_schemas as schemas
@@ -23,6 +24,16 @@ from surveys.tables.records import holds_records
 blueprint = Blueprint("Imports", __name__, description="Answers and past decisions, in and out.")
 _OPTIONS, _ONE_RESPONSE = schemas.ResponseOptionsSchema(), schemas.ResponseSchema()
 _LOG_OPTIONS = uploads.ImportOptionsSchema()
+
+
+class ExportSchema(Schema):
+    since = fields.String(
+        metadata={"description": "Only what is dated then or later: a day or a time in ISO 8601."}
+    )
+
+    @post_load
+    def _parsed(self, query: dict[str, str], **_: Any) -> dict[str, Any]:
+        return {name: survey_results.parse_since(text) for name, text in query.items()}
 
 
 @blueprint.post("/v1/surveys/<survey>/responses")
@@ -63,10 +74,12 @@ def save_responses(survey: str) -> Any:
 
 @blueprint.get("/v1/surveys/<survey>/responses")
 @requires("people")
+@blueprint.arguments(ExportSchema, location="query", unknown=RAISE)
 @blueprint.response(200, {"type": "string"}, content_type="text/csv")
-def export_responses(survey: str) -> Response:
+def export_responses(query: dict[str, Any], survey: str) -> Response:
     """Each person's latest response and scores, as CSV"""
-    return uploads.csv_reply(survey_results.export_responses(caller().tenant, survey), "responses")
+    lines = survey_results.export_responses(caller().tenant, survey, **query)
+    return uploads.csv_reply(lines, "responses")
 
 
 @blueprint.post("/v1/sites/<site>/decisions/import")
@@ -88,10 +101,11 @@ def import_log(site: str) -> Any:
 
 @blueprint.get("/v1/sites/<site>/decisions/export")
 @requires("people")
+@blueprint.arguments(ExportSchema, location="query", unknown=RAISE)
 @blueprint.response(200, {"type": "string"}, content_type="text/csv")
-def export_log(site: str) -> Response:
+def export_log(query: dict[str, Any], site: str) -> Response:
     """Each person's latest choices on a site, as CSV"""
-    lines = survey_results.export_decisions(get_site(caller().tenant, site))
+    lines = survey_results.export_decisions(get_site(caller().tenant, site), **query)
     return uploads.csv_reply(lines, "decisions")
 
 

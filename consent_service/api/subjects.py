@@ -154,7 +154,8 @@ def erase_person(subject: str) -> None:
     """
     if caller().is_one_sites:
         raise ForbiddenError("a credential for one site cannot erase a person", "Authorization")
-    subjects.erase_person(caller().tenant, subject, first_attempt_at())
+    by_themself = caller().kind == "token"
+    subjects.erase_person(caller().tenant, subject, first_attempt_at(), by_themself)
 
 
 @blueprint.post("/v1/subjects/<subject:subject>/tokens")

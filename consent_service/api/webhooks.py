@@ -22,7 +22,7 @@ class WebhookSchema(Schema):
     events = fields.List(
         fields.String(validate=validate.OneOf(webhooks.EVENTS)),
         validate=validate.Length(1, len(webhooks.EVENTS)),
-        metadata={"description": "All of them by default."},
+        metadata={"description": "By default all but those of `person`."},
     )
     created_at = fields.DateTime(dump_only=True)
     disabled_at = fields.DateTime(

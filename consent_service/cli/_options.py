@@ -3,6 +3,9 @@
 import click
 
 tenant_option = click.option("--tenant", required=True, metavar="NAME", help="The data controller.")
+since_option = click.option(
+    "--since", metavar="TIME", help="Only what is dated then or later: a day or a time in ISO 8601."
+)
 sure_option = click.confirmation_option(prompt="This cannot be undone. Delete it?")
 
 

@@ -151,7 +151,8 @@ def keep_inherited_refusals(site: Site, subjects: Iterable[str]) -> None:
             person.subject: site.inherited(person.choices.get(site.id, {}))
             for person in store.many(subjects)
         }
-        store.merge([Person(who, {site.id: its}) for who, its in inherited.items() if its], at)
+        people = [Person(who, {site.id: its}) for who, its in inherited.items() if its]
+        store.merge(people, at, in_feed=False)
 
 
 def _revision_at(site: Site, at: datetime) -> int | None:

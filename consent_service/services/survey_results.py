@@ -1,10 +1,14 @@
 """What a survey's responses add up to, and exports of responses and choices."""
 
+import re
 from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
 from functools import cache
 from statistics import mode
 
+from consent_service.clock import stored_time
 from consent_service.domain.site import Site
+from consent_service.errors import InvalidError
 from consent_service.services.instruments import get_instrument
 from consent_service.services.policies import list_revisions
 from consent_service.storage.subjects import Subjects
@@ -47,7 +51,19 @@ def _same_items(one: Instrument, other: Instrument) -> set[str]:
     return {str(shape[0]) for shape in shapes[0] & shapes[1]}
 
 
-def export_responses(tenant: str, survey: str) -> Iterator[str]:
+def parse_since(text: str) -> datetime:
+    """A day or a time in ISO 8601, in UTC unless it names a zone."""
+    # In an address, a plus that is not escaped arrives as a space.
+    unescaped = re.sub(r"(:\d\d(?:\.\d+)?) (?=\d\d(:?\d\d)?$)", r"\1+", text.strip())
+    try:
+        moment = datetime.fromisoformat(unescaped)
+    except ValueError:
+        cause = "must be a day or a time, such as 2026-05-31 or 2026-05-31T14:00:00Z"
+        raise InvalidError(cause, "since") from None
+    return stored_time(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+
+
+def export_responses(tenant: str, survey: str, since: datetime | None = None) -> Iterator[str]:
     """Lines of CSV, which can be imported again."""
     instrument = get_instrument(tenant, survey)
     ids, scores = list(instrument.by_id), score_names(instrument)
@@ -56,6 +72,8 @@ def export_responses(tenant: str, survey: str) -> Iterator[str]:
         yield [*responses.EXPORT_COLUMNS, *ids, *(f"score_{s}" for s in scores)]
         for person in Subjects(tenant).with_responses(survey):
             given = person.responses[survey]
+            if since and given.at < since:
+                continue
             answers = (given.answers.get(id) for id in ids)
             yield [
                 *(person.subject, given.at.isoformat(), given.version, given.points),
@@ -66,7 +84,7 @@ def export_responses(tenant: str, survey: str) -> Iterator[str]:
     return csv_lines(rows())
 
 
-def export_decisions(site: Site) -> Iterator[str]:
+def export_decisions(site: Site, since: datetime | None = None) -> Iterator[str]:
     """Lines of CSV with each person's latest choices, which can be imported again."""
 
     def rows() -> Iterator[list[object]]:
@@ -76,6 +94,8 @@ def export_decisions(site: Site) -> Iterator[str]:
         yield list(own_log.EXPORT_COLUMNS)
         for person in Subjects(site.tenant).with_choices(site.id):
             for setting, made in site.standing(person.choices[site.id]).items():
+                if since and made.at < since:
+                    continue
                 yield [
                     *(person.subject, site.id, setting, made.decision, made.at.isoformat()),
                     *(

@@ -6,6 +6,7 @@ import random
 import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -15,13 +16,17 @@ from consent_service.clock import now
 from consent_service.errors import ConflictError, InvalidError, NotFoundError
 from consent_service.services import jobs
 from consent_service.services.outbound import check_url, guard
+from consent_service.storage.database import Record
+from consent_service.storage.feed import Feed
 from consent_service.storage.jobs import Job, due_by_tenant
 from consent_service.storage.webhooks import Deliveries, Delivery, Webhook, Webhooks, due_deliveries
 from policy_analysis.fetch import FetchError, retry_after
 from policy_analysis.fetch.guard import PrivateAddressError
 from policy_analysis.fetch.transport import exchange
 
-EVENTS = ("policy.changed", "policy.unreachable", "model.promoted")
+DEFAULT_EVENTS = ("policy.changed", "policy.unreachable", "model.promoted")
+PERSONAL_EVENTS = ("person.chose", "person.erased")
+EVENTS = DEFAULT_EVENTS + PERSONAL_EVENTS
 JOB = "deliver_webhook"
 WEBHOOKS_PER_TENANT = 20
 
@@ -34,7 +39,7 @@ _OVERLOADED = (429, 502, 504)
 _SUBMITTED_AT_A_TIME = 100
 
 
-def create_webhook(tenant: str, url: str, events: Sequence[str] = EVENTS) -> Webhook:
+def create_webhook(tenant: str, url: str, events: Sequence[str] = DEFAULT_EVENTS) -> Webhook:
     # A name that does not resolve yet may do so later; each delivery is guarded anyway.
     with suppress(OSError, UnicodeError):
         try:
@@ -59,7 +64,8 @@ def delete_webhook(tenant: str, webhook: str) -> None:
 
 
 def list_deliveries(tenant: str, webhook: str, limit: int = 100, after: str = "") -> list[Delivery]:
-    return Deliveries(tenant).newest(_existing(tenant, webhook).id, limit, after)
+    found = Deliveries(tenant).newest(_existing(tenant, webhook).id, limit, after)
+    return [_in_full(tenant, delivery) or delivery for delivery in found]
 
 
 def redeliver(tenant: str, webhook: str, delivery: str) -> Job:
@@ -71,14 +77,50 @@ def redeliver(tenant: str, webhook: str, delivery: str) -> Job:
 
 def emit(tenant: str, event: str, data: Mapping[str, Any], key: str) -> None:
     """Queue `event` for the webhooks that want it. The same event and `key` is sent only once."""
-    message = "msg_" + hashlib.sha256(f"{tenant}/{event}/{key}".encode()).hexdigest()[:32]
-    at = now()
+    message, at = _message_id(tenant, event, key), now()
     body = orjson.dumps({"type": event, "timestamp": at, "data": {"tenant": tenant, **data}})
     for webhook in list_webhooks(tenant):
         if event in webhook.events and not webhook.disabled_at:
             delivery = Delivery(message, webhook.id, event, body.decode(), at, "pending", [], at)
             Deliveries(tenant).add(delivery)
             _submit(tenant, webhook.id, message)
+
+
+def listening_to_people(tenant: str) -> list[Webhook]:
+    wanting = (one for one in list_webhooks(tenant) if set(one.events) & set(PERSONAL_EVENTS))
+    return [webhook for webhook in wanting if not webhook.disabled_at]
+
+
+def emit_changes(tenant: str, listeners: Sequence[Webhook], records: Sequence[Record]) -> None:
+    """Queue these records of the feed, each once, for the webhooks that were there by then."""
+    deliveries, queued_at = [], now()
+    for record in records:
+        event, number, at = f"person.{record['type']}", record["number"], record["at"]
+        site = {"site": record["sites"][0]} if record["type"] == "chose" else {}
+        body = orjson.dumps({"type": event, "timestamp": at, "data": site | {"tenant": tenant}})
+        message = _message_id(tenant, event, str(number))
+        deliveries += [
+            Delivery(message, hook.id, event, body.decode(), at, "pending", [], queued_at, number)
+            for hook in listeners
+            if event in hook.events and hook.created_at <= at
+        ]
+    Deliveries(tenant).add(*deliveries)
+
+
+def _message_id(tenant: str, event: str, key: str) -> str:
+    return "msg_" + hashlib.sha256(f"{tenant}/{event}/{key}".encode()).hexdigest()[:32]
+
+
+def _in_full(tenant: str, delivery: Delivery) -> Delivery | None:
+    """With the change that it tells of; None if that went with an erasure."""
+    if delivery.change is None:
+        return delivery
+    change = Feed(tenant).get(delivery.change)
+    if change is None:
+        return None
+    body = orjson.loads(delivery.body)
+    body["data"] |= vars(change)
+    return replace(delivery, body=orjson.dumps(body, default=str).decode())
 
 
 def submit_due() -> None:
@@ -102,8 +144,10 @@ def deliver(tenant: str, webhook_id: str, delivery_id: str) -> None:
         deliveries.fail_pending(webhook_id)
     elif webhook.paused_until and webhook.paused_until > now():
         deliveries.put_off(delivery, now() + _jittered(webhook.paused_until - now()))
-    else:
-        _attempt(tenant, webhook, delivery)
+    elif in_full := _in_full(tenant, delivery):
+        _attempt(tenant, webhook, in_full)
+    elif delivery.change:
+        deliveries.delete_of_change(delivery.change)
 
 
 def _attempt(tenant: str, webhook: Webhook, delivery: Delivery) -> None:

@@ -5,8 +5,9 @@ choices or responses is kept: the later, and at a tie "deny" or the higher editi
 """
 
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from consent_service.clock import stored_time
 from consent_service.domain.person import (
     UNDATED,
     Choice,
@@ -72,12 +73,29 @@ def latest_wins(record: Record) -> Record:
     return {"$max": latest | {"active_at": rest.pop("active_at")}, "$setOnInsert": rest}
 
 
+def newer_choices(record: Record, held: Record) -> Record:
+    """By site and setting, those of `record` that will take the place of the ones `held`."""
+    found: Record = {}
+    for site, choices in record["choices"].items():
+        old = held.get("choices", {}).get(site, {})
+        new = {s: c for s, c in choices.items() if s not in old or rank(c) > rank(old[s])}
+        found |= {site: new} if new else {}
+    return found
+
+
+def rank(choice: Record) -> tuple[datetime, str]:
+    """Of two choices on one setting, the higher is kept."""
+    return stored_time(choice["at"]), choice["decision"]
+
+
+def is_after_erasure(dated: Record, erased_at: datetime) -> bool:
+    return bool(dated["at"] - MOST_AHEAD * dated.get("zoneless", False) > erased_at)
+
+
 def after_erasure(record: Record, erased_at: datetime) -> Record | None:
     """The part of a record that is dated after an erasure; None if there is none."""
 
-    def is_later(dated: Record) -> bool:
-        return bool(dated["at"] - MOST_AHEAD * dated.get("zoneless", False) > erased_at)
-
+    is_later = partial(is_after_erasure, erased_at=erased_at)
     by_site = {
         site: {setting: choice for setting, choice in made.items() if is_later(choice)}
         for site, made in record.get("choices", {}).items()

@@ -11,6 +11,7 @@ from consent_service.storage.archive import in_batches
 from consent_service.storage.database import Record, collection, database, field_name
 from consent_service.storage.deletions import Deletions, nameless
 from consent_service.storage.edits import editing
+from consent_service.storage.feed import Feed
 from consent_service.storage.instruments import Instruments
 from consent_service.storage.jobs import Jobs
 from consent_service.storage.models import Models
@@ -83,11 +84,14 @@ def purge(removal: Removal) -> Steps:
                 yield from _delete(each, _at(tenant, field))
         case "site":
             yield from _take_from_people(tenant, f"choices.{field_name(name)}")
+            yield from _take_from_feed(tenant, name)
             yield from _delete(Overrules.name, _at(f"{tenant}/{name}"))
             yield from _delete_policy(tenant, name)
+            yield from _delete(Deliveries.name, _deliveries_about(tenant, name))
         case "policy":
             yield from _untie_choices(tenant, f"choices.{field_name(name)}")
             yield from _delete_policy(tenant, name)
+            yield from _delete(Deliveries.name, _deliveries_about(tenant, name) | {"change": None})
         case "survey":
             yield from _take_from_people(tenant, f"responses.{field_name(name)}")
 
@@ -115,8 +119,18 @@ def _running() -> Record:
 def _delete_policy(tenant: str, site: str) -> Steps:
     for repository in _OF_A_POLICY:
         yield from _delete(repository.name, _at(f"{tenant}/{site}"))
+
+
+def _deliveries_about(tenant: str, site: str) -> Record:
     named = re.escape(f'"site":{orjson.dumps(site).decode()},')
-    yield from _delete(Deliveries.name, _at(tenant) | {"body": {"$regex": named}})
+    return _at(tenant) | {"body": {"$regex": named}}
+
+
+def _take_from_feed(tenant: str, site: str) -> Steps:
+    """An erasure is not the site's alone, and stays."""
+    yield from _delete(Feed.name, _at(tenant) | {"sites": site, "type": "chose"})
+    for batch in _batches(Feed.name, _at(tenant) | {"sites": site}):
+        yield collection(Feed.name).update_many(batch, {"$pull": {"sites": site}})
 
 
 def _take_from_people(tenant: str, path: str) -> Steps:

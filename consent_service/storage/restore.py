@@ -13,6 +13,8 @@ from consent_service.storage.archive import Archive, in_batches
 from consent_service.storage.database import Record, collection, database, repositories, tenant_of
 from consent_service.storage.deletions import deleted_records, nameless
 from consent_service.storage.erasures import WRITE_TIME, Erasures, OpenWrites
+from consent_service.storage.feed import Feed
+from consent_service.storage.feed_order import FeedOrder
 from consent_service.storage.instruments import Instruments
 from consent_service.storage.jobs import Jobs
 from consent_service.storage.restored_people import add_refusals, not_erased
@@ -83,6 +85,8 @@ class Restore:
         check()
         incoming.rename(Subjects.name, dropTarget=True)
         self._replace_sites(list(revisions))
+        for name in (Feed.name, FeedOrder.name):
+            collection(name).delete_many({"tenant": {"$nin": list(tenants)}}, hint="_id_")
         for name in self._replaced_collections():
             if name not in (Subjects.name, Sites.name):
                 check()
@@ -116,6 +120,8 @@ class Restore:
                 UpdateOne({"_id": one.pop("_id")}, {"$max": one}, upsert=True) for one in batch
             ]
             collection(Erasures.name).bulk_write(later)
+        for tenant in tenants:
+            Feed(tenant).enforce_erasures()
 
     def _sites(self) -> Iterator[Record]:
         return (one for one in self._archive.records(Sites.name) if tenant_of(one) in self._tenants)

@@ -15,7 +15,7 @@ from consent_service.domain.person import Preferences
 from consent_service.storage.archive import in_batches
 from consent_service.storage.database import FORMAT, Record, collection, field_text, tenant_of
 from consent_service.storage.erasures import Erasures
-from consent_service.storage.person_records import after_erasure
+from consent_service.storage.person_records import after_erasure, rank
 from consent_service.storage.subjects import Subjects
 
 _DEFAULTS = asdict(Preferences())
@@ -60,7 +60,7 @@ def _with_refusals(
     for site, choices in held.get("choices", {}).items():
         for setting, choice in choices.items():
             old = record.get("choices", {}).get(site, {}).get(setting)
-            if choice["decision"] == "deny" and (old is None or _order(old) < _order(choice)):
+            if choice["decision"] == "deny" and (old is None or rank(old) < rank(choice)):
                 # Its own revision's number may mean another text in the backup, or none.
                 revision = revisions.get(f"{tenant_of(held)}/{field_text(site)}")
                 made = record.setdefault("choices", {}).setdefault(site, {})
@@ -73,7 +73,3 @@ def _with_refusals(
             record.setdefault("stated_at", {})[name] = stated_at
     active_at = max(held["active_at"], (restored or held)["active_at"])
     return record | {"active_at": active_at} if added else None
-
-
-def _order(choice: Record) -> tuple[datetime, str]:
-    return choice["at"], choice["decision"]

@@ -11,11 +11,14 @@ from pymongo.errors import BulkWriteError, DocumentTooLarge, OperationFailure
 from consent_service.clock import now
 from consent_service.domain.person import Person, Preferences
 from consent_service.errors import TooLargeError
+from consent_service.storage.archive import in_batches
 from consent_service.storage.database import FORMAT, Record, Repository, field_name
 from consent_service.storage.erasures import Erasures, OpenWrites, open_writes
+from consent_service.storage.feed import Feed
 from consent_service.storage.person_records import (
     after_erasure,
     latest_wins,
+    newer_choices,
     person_record,
     read_person,
 )
@@ -73,13 +76,13 @@ class Subjects(Repository):
         found = self._records.find(query, wanted or None).sort("_id").limit(limit)
         return list(map(self._person, found))
 
-    def merge(self, people: Iterable[Person], received_at: datetime) -> None:
+    def merge(self, people: Iterable[Person], received_at: datetime, in_feed: bool = True) -> None:
         """Add these choices and responses. The latest wins, so repeating a merge changes nothing.
 
         Of an erased person, only what is dated after the erasure is added.
         """
         for records in _batches(people, received_at):
-            self._merge(records)
+            self._merge(records, in_feed=in_feed)
 
     def merge_import(self, people: Iterable[Person]) -> int:
         """`merge`, for records that may be older than an erasure which comes meanwhile.
@@ -89,26 +92,55 @@ class Subjects(Repository):
         left_out = 0
         for records in _batches(people, now()):
             with OpenWrites(self.tenant).of(records):
-                left_out += self._merge(records)
+                left_out += self._merge(records, imported=True)
         return left_out
 
-    def _merge(self, records: Mapping[str, Record]) -> int:
+    def _merge(
+        self, records: Mapping[str, Record], in_feed: bool = True, imported: bool = False
+    ) -> int:
         erased = Erasures(self.tenant).times(records)
         later = {name: after_erasure(records[name], at) for name, at in erased.items()}
         prefix = self._id("")
         waiting = {prefix + name: kept for name, kept in {**records, **later}.items() if kept}
-        if len(waiting) >= _WORTH_SORTING_OUT:
-            waiting = self._insert_newcomers(waiting)
-        if waiting:
-            updates = [
-                UpdateOne({"_id": id}, latest_wins(record), upsert=True)
-                for id, record in waiting.items()
-            ]
-            with _within_size():
-                self._records.bulk_write(updates, ordered=False)
+        held, listed = None, []
+        if in_feed and any("choices" in record for record in waiting.values()):
+            held = self._held_choices(waiting)
+            listed = Feed(self.tenant).add_choices(self._news(waiting, held), imported)
+        try:
+            self._write(waiting, held)
+        except TooLargeError:
+            if len(waiting) == 1:  # of several, the others are stored
+                Feed(self.tenant).withdraw(listed)
+            raise
         # An erasure may have run between the look at the marks and the write.
         self.enforce_erasures(records, unless=erased)
         return sum(kept != records[name] for name, kept in later.items())
+
+    def _held_choices(self, records: Mapping[str, Record]) -> dict[str, Record]:
+        """By id, of those who are held: their choices on the sites that `records` name."""
+        sites = {site for record in records.values() for site in record.get("choices", ())}
+        wanted = [f"choices.{site}" for site in sites]
+        return {one["_id"]: one for one in self._records.find({"_id": {"$in": [*records]}}, wanted)}
+
+    def _news(self, records: Mapping[str, Record], held: Mapping[str, Record]) -> dict[str, Record]:
+        """By subject, the choices that change what is held."""
+        start = len(self._id(""))
+        return {
+            id[start:]: newer_choices(record, held[id]) if id in held else record["choices"]
+            for id, record in records.items()
+            if "choices" in record
+        }
+
+    def _write(self, records: dict[str, Record], held: Collection[str] | None) -> None:
+        if len(records) >= _WORTH_SORTING_OUT:
+            records = self._insert_newcomers(records, held)
+        if records:
+            updates = [
+                UpdateOne({"_id": id}, latest_wins(record), upsert=True)
+                for id, record in records.items()
+            ]
+            with _within_size():
+                self._records.bulk_write(updates, ordered=False)
 
     def enforce_erasures(
         self, subjects: Collection[str], unless: Mapping[str, datetime] | None = None
@@ -121,6 +153,7 @@ class Subjects(Repository):
     def _remove_until(self, subject: str, erased_at: datetime) -> bool:
         """Whether there was anything to remove."""
         key, removed = {"_id": self._id(subject)}, False
+        Feed(self.tenant).forget({subject: erased_at})
         while record := self._records.find_one(key):
             later = after_erasure(record, erased_at)
             if later == record:
@@ -135,11 +168,17 @@ class Subjects(Repository):
                 self._records.replace_one(key | same, later)
         return removed
 
-    def _insert_newcomers(self, records: dict[str, Record]) -> dict[str, Record]:
+    def _insert_newcomers(
+        self, records: dict[str, Record], known: Collection[str] | None
+    ) -> dict[str, Record]:
         """An insert is several times faster than an upsert. Returns the records still to merge."""
         ids = list(records)
         # Where a sample finds nobody, the few who are held can show by failing to insert.
-        held = self._held(ids[:_WORTH_SORTING_OUT]) and self._held(ids)
+        held = (
+            set(known)
+            if known is not None
+            else self._held(ids[:_WORTH_SORTING_OUT]) and self._held(ids)
+        )
         new = [{"_id": id, **record} for id, record in records.items() if id not in held]
         try:
             if new:
@@ -178,17 +217,28 @@ class Subjects(Repository):
             self.enforce_erasures([subject], unless=erased)
         return (self.get(subject) or Person()).preferences
 
-    def erase(self, subject: str, until: datetime | None = None) -> bool:
-        """Whether anything was held. The mark is made either way: an import may be under way."""
-        Erasures(self.tenant).mark(subject, until or now())
+    def erase(self, subject: str, until: datetime | None = None, named: bool = False) -> bool:
+        """Whether anything was held. The mark is made either way: an import may be under way.
+
+        The feed tells of it, with the subject if it is `named`.
+        """
+        at, key, feed = until or now(), {"_id": self._id(subject)}, Feed(self.tenant)
+        Erasures(self.tenant).mark(subject, at)
+        record = self._records.find_one(key)
+        if record and not (until and after_erasure(record, until) == record):
+            feed.add_erasure(at, record.get("choices", ()), subject if named else None)
         if until:
             return self._remove_until(subject, until)
-        return self._records.delete_one({"_id": self._id(subject)}).deleted_count > 0
+        feed.forget({subject: None})
+        return self._records.delete_one(key).deleted_count > 0
 
     def delete_inactive(self, since: datetime) -> int:
-        return self._records.delete_many(
-            self._under() | {"active_at": {"$lt": since}}
-        ).deleted_count
+        inactive, deleted = {"active_at": {"$lt": since}}, 0
+        for batch in in_batches(self._records.find(self._under() | inactive, ["_id"])):
+            ids = [record["_id"] for record in batch]
+            Feed(self.tenant).forget({id.removeprefix(self._id("")): since for id in ids})
+            deleted += self._records.delete_many({"_id": {"$in": ids}} | inactive).deleted_count
+        return deleted
 
     def _person(self, record: Record) -> Person:
         return read_person(record["_id"].removeprefix(self._id("")), record)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from pymongo import IndexModel
+from pymongo import IndexModel, UpdateOne
 
 from consent_service.clock import now
 from consent_service.storage.database import FORMAT, Record, Repository, collection
@@ -35,6 +35,8 @@ class Delivery:
     status: Literal["pending", "delivered", "failed"]
     attempts: list[dict[str, Any]]
     due_at: datetime | None
+    # The number of a change in the feed. What `body` says of a person is read from there each time.
+    change: int | None = None
 
 
 class Webhooks(Repository):
@@ -69,15 +71,24 @@ class Deliveries(Repository):
     name = "deliveries"
     indexes = (
         IndexModel("due_at"),
+        IndexModel("change", partialFilterExpression={"change": {"$gt": 0}}),
         IndexModel([("tenant", 1), ("webhook", 1), ("created_at", -1)]),
         IndexModel("created_at", expireAfterSeconds=_LOGGED_DAYS * 24 * 3600),
     )
 
-    def add(self, delivery: Delivery) -> None:
-        """Nothing happens if it is there already."""
-        new = {"format": FORMAT, "tenant": self.tenant} | asdict(delivery)
-        key = self._id(delivery.webhook, delivery.id)
-        self._records.update_one({"_id": key}, {"$setOnInsert": new}, upsert=True)
+    def add(self, *deliveries: Delivery) -> None:
+        """Nothing happens to one that is there already."""
+        shared = {"format": FORMAT, "tenant": self.tenant}
+        writes = [
+            UpdateOne(
+                {"_id": self._id(one.webhook, one.id)},
+                {"$setOnInsert": shared | asdict(one)},
+                upsert=True,
+            )
+            for one in deliveries
+        ]
+        if writes:
+            self._records.bulk_write(writes)
 
     def claim(self, webhook: str, delivery: str, lease: timedelta) -> Delivery | None:
         """None unless it is due. It is due again after `lease`, should the worker die."""
@@ -120,6 +131,9 @@ class Deliveries(Repository):
 
     def delete(self, webhook: str) -> None:
         self._records.delete_many(self._under(webhook))
+
+    def delete_of_change(self, number: int) -> None:
+        self._records.delete_many({"change": number, "tenant": self.tenant})
 
 
 def due_deliveries(limit: int, but: list[str]) -> list[tuple[str, str, str]]:

@@ -1,6 +1,7 @@
 """Lost jobs, unfinished removals and expired people."""
 
 from consent_service.services import removals, retention, worker
+from consent_service.storage.feed import unname_old_erasures
 from consent_service.storage.subjects import finish_erasures
 from consent_service.tasks.registry import every, handles
 
@@ -18,6 +19,11 @@ def sweep_erasures() -> None:
 @every(seconds=3)
 def sweep_removals() -> None:
     removals.sweep()
+
+
+@every(seconds=60)
+def sweep_named_erasures() -> None:
+    unname_old_erasures()
 
 
 @every(seconds=3600)

@@ -1,6 +1,6 @@
 """Checking policies, and telling the platform."""
 
-from consent_service.services import policies, previews, revision_choices, webhooks
+from consent_service.services import feed, policies, previews, revision_choices, webhooks
 from consent_service.services.watching import checks, overruling
 from consent_service.storage.jobs import Job
 from consent_service.tasks.registry import every, handles
@@ -19,5 +19,6 @@ def deliver_webhook(job: Job) -> None:
 
 @every(seconds=2)
 def submit_due_work() -> None:
+    feed.sweep()
     webhooks.submit_due()
     checks.submit_due()

@@ -112,7 +112,7 @@ def switch_policy(name: str) -> Response:
 @public
 def forget() -> Response:
     with suppress(NotFoundError):
-        erase_person(shop.TENANT, g.subject)
+        erase_person(shop.TENANT, g.subject, by_themself=True)
     return _back_to_shop("forget")
 
 

@@ -2,18 +2,20 @@ from typing import IO
 
 import click
 
-from consent_service.cli._options import tenant_option
+from consent_service.cli._options import since_option, tenant_option
 from consent_service.cli._tenant import connected_to
 
 
 @click.command()
 @tenant_option
 @click.option("--site", required=True, help="The id of a registered site.")
+@since_option
 @click.option("-o", "--output", type=click.File("w", "utf-8"), default="-", metavar="FILE")
-def command(tenant: str, site: str, output: IO[str]) -> None:
+def command(tenant: str, site: str, since: str | None, output: IO[str]) -> None:
     """Each person's latest choices on a site, as CSV."""
     from consent_service.services.sites import get_site
-    from consent_service.services.survey_results import export_decisions
+    from consent_service.services.survey_results import export_decisions, parse_since
 
+    start = None if since is None else parse_since(since)
     with connected_to(tenant):
-        output.writelines(export_decisions(get_site(tenant, site)))
+        output.writelines(export_decisions(get_site(tenant, site), start))

@@ -48,5 +48,5 @@ def download(site: str) -> Response:
 def erase(site: str) -> Response:
     visit = Visit.to(site)
     with suppress(NotFoundError):  # pressed twice
-        subjects.erase_person(visit.site.tenant, visit.subject)
+        subjects.erase_person(visit.site.tenant, visit.subject, by_themself=True)
     return visit.go("own_data.overview", done="erased")

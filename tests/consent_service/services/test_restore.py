@@ -3,7 +3,7 @@ import time
 import pytest
 
 from consent_service.errors import ConflictError, UnavailableError
-from consent_service.services import backups, keys, retention, subjects, webhooks
+from consent_service.services import backups, feed, keys, retention, subjects, webhooks
 from consent_service.services.availability import require_available
 from consent_service.services.freshness import FRESH_SECONDS
 from consent_service.services.instruments import get_instrument, save_instrument
@@ -154,3 +154,20 @@ def test_no_restore_brings_back_a_deleted_tenant_or_the_allows_of_a_deleted_site
     assert not store.traces_of("leaver")
     assert store.advise("shop", "ann")["statistics"].review
     assert keys.find_key(operator.secret) == operator.key
+
+
+@pytest.mark.parametrize("replace", [True, False])
+def test_the_feed_goes_on_and_brings_back_nobody_who_was_erased(backup, replace):
+    def changes(after=None):
+        return [(one.type, one.subject) for one in feed.changes_after(TENANT, after, 100).changes]
+
+    cursor = feed.changes_after(TENANT, None, 100).cursor
+    subjects.erase_person(TENANT, "bob")
+    if not replace:
+        for name in set(database().list_collection_names()) - {"erasures", "meta"}:
+            database()[name].delete_many({}, hint="_id_")
+    backups.restore(backup, replace)
+    assert changes() == [("chose", "ann"), *[("erased", None)] * replace]
+    assert not store.traces_of('"bob"')
+    choose("shop", "cy", ads="deny")
+    assert changes(cursor)[-1] == ("chose", "cy")
