@@ -26,6 +26,7 @@ _WARM_UP = 1 / 3  # of the sweeps
 # The first sweeps in which the crossed slots take part give them no factors. Until their linear
 # weights have settled, the factors would mostly add noise.
 _LINEAR_SWEEPS = 4
+_SHORT_RUN_OVERSHOOT = 1.4  # a few draws that swing further would average badly
 
 
 def fit(
@@ -40,14 +41,14 @@ def fit(
     is_large = len(decisions) > 2 * PILOT_ROWS
     # More data leaves less uncertainty to average over. A distinct item costs as much as 15 rows.
     affordable = 10_000_000 // (len(decisions) + 15 * len(decisions.items))
-    sweeps = options.epochs or min(max(affordable, 20 if is_large else 100), 500)
+    sweeps = options.epochs or min(max(affordable, 16 if is_large else 100), 500)
     chain = Chain(decisions, scores, embed, column_orders(*options.shape))
     rows = by_person(decisions)
     features = {name: slot.slot.of_item for name, slot in chain.varying.items()}
     if is_large:
         features = _pilot(chain, rows, features, min(max(sweeps**2, 12), 90), rng, progress)
         _admit(chain, rows, features, rng)
-        overshoot = 1.0  # a few plain draws average better than a few that swing
+        overshoot = _SHORT_RUN_OVERSHOOT
         linear_sweeps = 0 if features else _LINEAR_SWEEPS
     else:
         chain.people.admit(*with_personal_slots(rows, features), rng)
