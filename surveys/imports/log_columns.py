@@ -52,7 +52,10 @@ _FIELDS = {
     "site": ("site", "site id"),
     "advice_shown": ("advice shown",),
     "method": ("method", "consent method"),
-    "surface": ("surface", "consent surface", "ui source", "collection point"),
+    "surface": (
+        *("surface", "consent surface", "ui source", "collection point", "serving component"),
+        *("ui component", "ui layer", "consent layer"),
+    ),
     "child": ("child", "is child"),
 }
 # Beside the decision's column, these say whether it still holds.

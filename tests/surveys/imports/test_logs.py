@@ -183,3 +183,10 @@ def test_a_withdrawal_that_cannot_be_read_leaves_no_allow(column, cell):
 @pytest.mark.parametrize("time", ["2024-03-04 19:30", "2024-03-04T10:30:00Z", "1709548200"])
 def test_a_column_of_zones_places_a_time_that_has_none(time):
     assert read(f"subject,ads,at,timezone\na,1,{time},Asia/Tokyo")[0][0][1] == AT
+
+
+@pytest.mark.parametrize("heading", ["surface", "serving_component", "uiSource"])
+def test_a_log_says_whether_a_choice_was_made_on_the_banner_or_in_the_dialog(heading):
+    log = f"user_id,setting,decision,{heading}\na,ads,opt_in,banner\nb,ads,opt_in,modal"
+    rows = read_log(io.BytesIO(log.encode()), "shop", PURPOSES, Report())
+    assert [row[5] for row in rows] == ["banner", "modal"]
