@@ -1,16 +1,16 @@
 """Advice, the questions that sharpen it, and the choices that people then make."""
 
 from dataclasses import astuple, replace
-from hashlib import blake2b
 from typing import Any
 
 import orjson
 from flask import Response, request
 from marshmallow import EXCLUDE
 
-from consent_service import limits, platforms
+from consent_service import platforms
 from consent_service.api import advice_schemas as schemas
 from consent_service.api.access import caller, requires
+from consent_service.api.caching import cacheable
 from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.language import request_language
 from consent_service.api.parsing import Blueprint, json_body
@@ -19,16 +19,20 @@ from consent_service.domain.questions import NextQuestions
 from consent_service.domain.setting_words import in_language
 from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
+from consent_service.platforms.lines import lines_of, words_in
 from consent_service.services import advice
 from consent_service.services.decisions import Occasion, record_decisions
 from consent_service.services.sites import get_site
 
 blueprint = Blueprint("Advice", __name__, description="What a person would choose, and why.")
-_FORMAT, _VISITOR, _ADVICE = schemas.FormatSchema(), schemas.VisitorSchema(), schemas.AdviceSchema()
+_FORMAT, _VISITOR, _ADVICE = (
+    schemas.PanelQuerySchema(),
+    schemas.VisitorSchema(),
+    schemas.AdviceSchema(),
+)
 _STRANGER = schemas.StrangerSchema()
 _PERSONAL = frozenset(_VISITOR.fields.keys() - _STRANGER.fields.keys())
 _NO_US_SIGNALS = platforms.UsSignals()
-_VARY = "Accept-Language, Authorization, Origin, Sec-GPC"
 
 
 @blueprint.get("/v1/sites/<site>/recommendations")
@@ -51,15 +55,7 @@ def recommend_to_stranger(site: str) -> Response:
     query = _STRANGER.load(request.args, unknown=EXCLUDE)
     found = get_site(caller().tenant, site)
     visitor = advice.Visitor(gpc=query["gpc"] or _sends_gpc(), language=request_language())
-    reply = _json(_reply(found, advice.recommend(found, visitor), query))
-    # Some CDNs ignore `Vary`, and only a key in the address tells them whose site it is.
-    audience = "private" if "Authorization" in request.headers else "public"
-    reply.headers["Cache-Control"] = f"{audience}, max-age={limits.STRANGER_ADVICE_SECONDS}"
-    reply.headers["Vary"] = _VARY
-    reply.headers["Access-Control-Allow-Origin"] = "*"
-    reply.set_etag(blake2b(reply.get_data(), digest_size=12).hexdigest())
-    reply.make_conditional(request)
-    return reply
+    return cacheable(_json(_reply(found, advice.recommend(found, visitor), query)))
 
 
 @blueprint.post("/v1/sites/<site>/recommendations")
@@ -112,14 +108,20 @@ def next_questions(body: dict[str, Any], site: str) -> NextQuestions:
 @blueprint.post("/v1/sites/<site>/decisions")
 @requires("people", token=True)
 @blueprint.arguments(schemas.DecisionsSchema)
+@blueprint.arguments(schemas.SwitchesQuerySchema, location="query")
 @blueprint.response(200, schemas.StoredSchema)
-def save_decisions(body: dict[str, Any], site: str) -> dict[str, Any]:
+def save_decisions(body: dict[str, Any], query: dict[str, str], site: str) -> dict[str, Any]:
     """Record what a person chose
 
     The reply comes once the choices are in the database's journal. No refusal is turned down for
     its `policy_revision`.
     """
     found = get_site(caller().tenant, site)
+    if "switches" in body:
+        if "format" not in query:
+            raise InvalidError("is required with switches", "format")
+        switched = platforms.read_switches(query["format"], found.settings, body["switches"])
+        body["choices"] = switched | (body.get("choices") or {})
     stored, left_out = astuple(record_decisions(found, _visitor(found, body), _occasion(body)))
     return {"stored": stored} | ({"left_out": left_out} if left_out else {})
 
@@ -166,10 +168,15 @@ def _sends_gpc() -> bool:
 def _reply(site: Site, given: advice.Advice, query: dict[str, str]) -> object:
     if "format" not in query:
         return given
-    return vars(given) | {
+    switches = platforms.list_switches(query["format"], site.settings, given.language)
+    reply = vars(given) | {
         "platform": platforms.write_advice(query["format"], site.settings, given.recommendations),
-        "switches": platforms.list_switches(query["format"], site.settings, given.language),
+        "switches": switches,
     }
+    if query.get("panel"):
+        lines = lines_of(switches, given.recommendations)
+        reply["panel"] = {"words": words_in(given.language), "lines": lines}
+    return reply
 
 
 def _json(reply: object) -> Response:

@@ -56,7 +56,20 @@ class FormatSchema(Schema):
     )
 
 
-class StrangerSchema(FormatSchema):
+class PanelQuerySchema(FormatSchema):
+    panel = fields.Boolean(
+        metadata={"description": "With `format`, adds `panel`: what the browser script shows."}
+    )
+
+
+class SwitchesQuerySchema(Schema):
+    format = fields.String(
+        validate=validate.OneOf(platforms.ADVICE_FORMATS),
+        metadata={"description": "The platform whose `switches` these are."},
+    )
+
+
+class StrangerSchema(PanelQuerySchema):
     gpc = fields.Boolean(
         load_default=False,
         metadata={"description": "Global Privacy Control is on, as the header `Sec-GPC: 1` says."},
@@ -117,6 +130,7 @@ class AdviceSchema(Schema):
     )
     platform = fields.Raw(metadata={"description": "With `format`: in that platform's own shape."})
     switches = fields.Dict(metadata={"description": "With `format`: each switch's settings."})
+    panel = fields.Dict(metadata={"description": "With `panel`: `words`, and `lines` by switch."})
 
 
 class BatchAdviceSchema(Schema):
@@ -139,6 +153,11 @@ class QuestionsSchema(Schema):
 class DecisionsSchema(Schema):
     subject = name_field("Your pseudonym for the person. A token supplies its own.")
     choices = choices_field("What the person chose, by setting. `reject_all` needs none.")
+    switches = fields.Dict(
+        fields.String(),
+        fields.Boolean(truthy={True}, falsy={False}),
+        metadata={"description": "With `format`: its switches, read as more `choices`."},
+    )
     tc_string = tc_string_field()
     advice_shown = flag_field("They saw our advice, so agreeing with it teaches us less.")
     method = fields.String(

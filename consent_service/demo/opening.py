@@ -1,12 +1,11 @@
 """Setting the shop up as its operator would."""
 
 import atexit
-import json
 import os
 import sys
 import webbrowser
 
-from consent_service.demo import key_file, shop
+from consent_service.demo import key_file, shop, wording
 from consent_service.demo.banner import fetch_banner
 from consent_service.errors import UnavailableError
 from consent_service.platforms import read_catalogue
@@ -17,16 +16,18 @@ from consent_service.services.sites import save_site
 
 def open_shop(url: str) -> str:
     key = create_key(shop.TENANT, name="demo")
-    catalogue = read_catalogue("cookieconsent", json.loads(shop.BANNER.read_bytes()))
-    save_site(shop.TENANT, shop.SITE, catalogue.name or shop.SITE, catalogue.settings)
-    save_instrument(shop.TENANT, shop.SURVEY, json.loads((shop.FILES / "survey.json").read_bytes()))
-    reading = shop.submit_policy("good")
+    for each in shop.SHOPS.values():
+        catalogue = read_catalogue("cookieconsent", wording.banner_config(each.site))
+        save_site(shop.TENANT, each.site, wording.NAME, catalogue.settings)
+    save_instrument(shop.TENANT, shop.SURVEY, wording.survey())
+    readings = [each.submit_policy("good") for each in shop.SHOPS.values()]
     warning = ""
     try:
         fetch_banner()
     except UnavailableError as error:
         warning = f"The shop has no banner, because its download failed: {error}\n"
-    shop.wait_for(reading)
+    for reading in readings:
+        shop.wait_for(reading)
 
     key_file().parent.mkdir(exist_ok=True)
     key_file().write_text(key.key.id)
@@ -41,7 +42,7 @@ Its secret key, which also opens {url}/console:
 
 Ask for advice:
 
-  curl -s {url}/v1/sites/{shop.SITE}/recommendations -H 'Authorization: Bearer {key.secret}' \
+  curl -s {url}/v1/sites/shop/recommendations -H 'Authorization: Bearer {key.secret}' \
 -d '{{"choices": {{"analytics": "allow"}}}}'
 """
 

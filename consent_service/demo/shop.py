@@ -1,6 +1,7 @@
 """What the shop's own back end does for its visitors."""
 
 import time
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
@@ -14,36 +15,47 @@ from consent_service.services.jobs import get_job
 from consent_service.services.sessions import issue_link
 from consent_service.services.sites import get_site
 from consent_service.storage.jobs import Job
+from translations import ENGLISH
 
-TENANT, SITE, SURVEY = "demo", "shop", "shop-questions"
+TENANT, SURVEY = "demo", "shop-questions"
 POLICIES = ("good", "worse")
-FILES = Path(__file__).parent
-BANNER = FILES / "banner.json"
+_FILES = Path(__file__).parent
 _PATIENCE_SECONDS = 120
 _LIFETIME = timedelta(minutes=30)
 
 
-def token_for(subject: str) -> str:
-    return issue_token(_issuer(), _LIFETIME, subject, SITE).token
+@dataclass(frozen=True)
+class Shop:
+    """A site has one policy, so each language in which the policies are written has its own."""
+
+    site: str
+    language: str
+    policies: Path
+
+    def token_for(self, subject: str) -> str:
+        return issue_token(_issuer(), _LIFETIME, subject, self.site).token
+
+    def link_for(self, subject: str) -> str:
+        return issue_link(_issuer(), _LIFETIME, subject, self.site)
+
+    def policy_markdown(self, name: str) -> bytes:
+        return (self.policies / f"{name}.md").read_bytes()
+
+    def current_policy(self) -> str | None:
+        """None when the operator has given the shop a policy of their own."""
+        site = get_site(TENANT, self.site)
+        text = site.revision and policies.analysis_of(site, site.revision).text
+        return next((name for name in POLICIES if _text(self.policy_markdown(name)) == text), None)
+
+    def submit_policy(self, name: str) -> Job:
+        site = get_site(TENANT, self.site)
+        return policies.upload(site, self.policy_markdown(name), "text/markdown")
 
 
-def link_for(subject: str) -> str:
-    return issue_link(_issuer(), _LIFETIME, subject, SITE)
-
-
-def policy_markdown(name: str) -> bytes:
-    return (FILES / "policies" / f"{name}.md").read_bytes()
-
-
-def current_policy() -> str | None:
-    """None when the operator has given the shop a policy of their own."""
-    site = get_site(TENANT, SITE)
-    text = site.revision and policies.analysis_of(site, site.revision).text
-    return next((name for name in POLICIES if _policy_text(name) == text), None)
-
-
-def submit_policy(name: str) -> Job:
-    return policies.upload(get_site(TENANT, SITE), policy_markdown(name), "text/markdown")
+SHOPS = {ENGLISH: Shop("shop", ENGLISH, _FILES / "policies")} | {
+    folder.name: Shop(f"shop-{folder.name}", folder.name, folder)
+    for folder in sorted((_FILES / "translated").iterdir())
+}
 
 
 def wait_for(job: Job) -> None:
@@ -61,7 +73,7 @@ def _issuer() -> Caller:
 
 
 @cache
-def _policy_text(name: str) -> str:
+def _text(markdown: bytes) -> str:
     from policy_analysis.extract import extract  # only the demo should pay for it
 
-    return extract(policy_markdown(name), "text/markdown").text
+    return extract(markdown, "text/markdown").text

@@ -1,6 +1,11 @@
 """Consent platforms' catalogues in, and advice out in their own shapes. No I/O happens here."""
 
-from consent_service.platforms.advice import ADVICE_FORMATS, list_switches, write_advice
+from consent_service.platforms.advice import (
+    ADVICE_FORMATS,
+    list_switches,
+    read_switches,
+    write_advice,
+)
 from consent_service.platforms.catalogue import (
     CATALOGUE_FORMATS,
     Catalogue,
@@ -22,6 +27,7 @@ __all__ = [
     "list_switches",
     "read_catalogue",
     "read_gpp",
+    "read_switches",
     "read_us_privacy",
     "write_advice",
 ]

@@ -1,10 +1,10 @@
 """Advice in a platform's own shape."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from consent_service.domain.setting_words import in_language
-from consent_service.domain.settings import Recommendation, Setting
+from consent_service.domain.settings import Decision, Recommendation, Setting
 from consent_service.platforms.formats import (
     c15t,
     consent_mode,
@@ -52,3 +52,14 @@ def list_switches(
         for name in _FORMATS[format].switches(setting):
             switches.setdefault(name, {})[setting.id] = label
     return switches
+
+
+def read_switches(
+    format: str, settings: Sequence[Setting], states: Mapping[str, bool]
+) -> dict[str, Decision]:
+    """The choice on each setting behind these switches: refused if any of its own is off."""
+    choices: dict[str, Decision] = {}
+    for setting in settings:
+        if its := [states[name] for name in _FORMATS[format].switches(setting) if name in states]:
+            choices[setting.id] = "allow" if all(its) else "deny"
+    return choices

@@ -30,19 +30,23 @@ class Claims:
     subject: str | None = None
     site: str | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(12))
+    stamp: str | None = None  # the one part that its holder can read, after "~"
 
 
 def write_claims(kind: Kind, claims: Claims) -> str:
     sealed = seal(_secret(kind, claims.tenant), orjson.dumps(astuple(claims)))
     parts = (urlsafe_b64encode(part).rstrip(b"=") for part in (claims.tenant.encode(), sealed))
-    return PREFIXES[kind] + b".".join(parts).decode()
+    text = PREFIXES[kind] + b".".join(parts).decode()
+    return f"{text}~{claims.stamp}" if claims.stamp else text
 
 
 def read_claims(kind: Kind, text: str) -> Claims:
     try:
-        parts = text.removeprefix(PREFIXES[kind]).split(".")
-        tenant, sealed = (urlsafe_b64decode(part + "==") for part in parts)
+        parts, _, stamp = text.removeprefix(PREFIXES[kind]).partition("~")
+        tenant, sealed = (urlsafe_b64decode(part + "==") for part in parts.split("."))
         claims = Claims(*orjson.loads(unseal(_secret(kind, tenant.decode()), sealed)))
+        if stamp != (claims.stamp or ""):
+            raise ValueError("the stamp was changed")
     except ValueError as error:
         raise UnauthorizedError(f"the {_noun(kind)} is not valid", "Authorization") from error
     if claims.ends <= now().timestamp():

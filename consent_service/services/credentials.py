@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from hashlib import blake2b
 
 from consent_service.clock import now
 from consent_service.domain.access import Caller, Key
+from consent_service.domain.person import Person
 from consent_service.errors import UnauthorizedError
 from consent_service.services.availability import require_available
 from consent_service.services.claims import PREFIXES, Claims, read_claims, write_claims
 from consent_service.services.keys import find_key, is_live, key_by_id
+from consent_service.storage.sites import Sites
+from consent_service.storage.subjects import Subjects
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,10 @@ def issue_token(
 ) -> Token:
     """For one person. It is not stored, and ends early if the key that asked for it is revoked."""
     expires_at = now() + lifetime
-    claims = Claims(issuer.tenant, issuer.key_id, expires_at.timestamp(), subject, site)
+    stamp = site and _stamp(issuer.tenant, subject, site)
+    claims = Claims(
+        issuer.tenant, issuer.key_id, expires_at.timestamp(), subject, site, stamp=stamp
+    )
     return Token(write_claims("token", claims), expires_at)
 
 
@@ -38,6 +45,16 @@ def authenticate(credential: str) -> Caller:
 
 def issuer_of(claims: Claims) -> Caller:
     return _key_holder(key_by_id(claims.tenant, claims.key_id))
+
+
+def _stamp(tenant: str, subject: str, site: str) -> str:
+    """Changes with all that can end one of their allows there, but for its age.
+
+    By it the browser script knows, without asking, that it has nothing to check.
+    """
+    person = Subjects(tenant).get(subject) or Person()
+    state = Sites(tenant).stamp(site), person.choices.get(site), person.preferences.limits
+    return blake2b(repr(state).encode(), digest_size=6).hexdigest()
 
 
 def _key_holder(key: Key | None) -> Caller:

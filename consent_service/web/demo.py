@@ -2,6 +2,8 @@
 
 import secrets
 from contextlib import suppress
+from datetime import timedelta
+from typing import Any
 
 from flask import (
     Blueprint,
@@ -9,7 +11,6 @@ from flask import (
     redirect,
     render_template,
     request,
-    send_file,
     send_from_directory,
     url_for,
 )
@@ -18,14 +19,15 @@ from werkzeug.wrappers import Response
 
 from consent_service.api.access import public
 from consent_service.api.cookies import from_our_page
-from consent_service.demo import is_loaded, shop
+from consent_service.demo import is_loaded, shop, wording
 from consent_service.demo.banner import banner_folder
 from consent_service.errors import ForbiddenError, NotFoundError
 from consent_service.services.advice import Visitor, held_person, recommend
-from consent_service.services.instruments import get_instrument
 from consent_service.services.responses import record_response
 from consent_service.services.sites import get_site
 from consent_service.services.subjects import erase_person
+from consent_service.web.language import page_language
+from translations import ENGLISH
 
 blueprint = Blueprint("demo", __name__, url_prefix="/demo")
 _VISITOR_COOKIE = "demo_visitor"
@@ -40,31 +42,37 @@ def _admit() -> None:
     g.visitor = request.cookies.get(_VISITOR_COOKIE, "")[:32] or secrets.token_hex(16)
     # The prefix keeps a cookie from naming any other of the tenant's people.
     g.subject = f"visitor-{g.visitor}"
+    g.shop = shop.SHOPS.get(page_language(), shop.SHOPS[ENGLISH])
 
 
 @blueprint.get("/")
 @public
 def front() -> Response:
-    # The first advice after a change is the slow one, and the script would not wait for it.
-    recommend(get_site(shop.TENANT, shop.SITE), Visitor(g.subject))
     response = held_person(shop.TENANT, g.subject).responses.get(shop.SURVEY)
+    ruled_out = _ruled_out()
     page = render_template(
         "demo.html",
-        site=shop.SITE,
-        survey=get_instrument(shop.TENANT, shop.SURVEY),
+        site=g.shop.site,
+        questions=wording.QUESTIONS,
+        categories=wording.CATEGORIES,
+        ruled_out=[title for name, (title, _) in wording.CATEGORIES.items() if name in ruled_out],
         answers=response.answers if response else {},
-        policy=shop.current_policy(),
+        policy=g.shop.current_policy(),
         has_banner=banner_folder().exists(),
     )
     reply = Response(page, mimetype="text/html")
-    reply.set_cookie(_VISITOR_COOKIE, g.visitor, path="/demo", httponly=True, samesite="Lax")
+    # The shop must know its visitor for as long as their choices last.
+    lifetime = timedelta(days=wording.CHOICE_DAYS)
+    reply.set_cookie(
+        _VISITOR_COOKIE, g.visitor, lifetime, path="/demo", httponly=True, samesite="Lax"
+    )
     return reply
 
 
 @blueprint.get("/banner.json")
 @public
-def configuration() -> Response:
-    return send_file(shop.BANNER)
+def configuration() -> dict[str, Any]:
+    return wording.banner_config(g.shop.site, page_language(), without=_ruled_out())
 
 
 @blueprint.get("/banner/<name>")
@@ -76,13 +84,13 @@ def banner(name: str) -> Response:
 @blueprint.post("/token")
 @public
 def token() -> dict[str, str]:
-    return {"subject": g.subject, "token": shop.token_for(g.subject)}
+    return {"subject": g.subject, "token": g.shop.token_for(g.subject)}
 
 
 @blueprint.get("/preferences")
 @public
 def preferences() -> Response:
-    return redirect(url_for("preferences.enter", site=shop.SITE, key=shop.link_for(g.subject)))
+    return redirect(url_for("preferences.enter", site=g.shop.site, key=g.shop.link_for(g.subject)))
 
 
 @blueprint.post("/answers")
@@ -97,14 +105,14 @@ def answer() -> Response:
 def policy(name: str) -> str:
     from markdown_it import MarkdownIt  # only the demo should pay for it
 
-    html = MarkdownIt().render(shop.policy_markdown(name).decode())
-    return render_template("demo_policy.html", policy=Markup(html))
+    html = MarkdownIt().render(g.shop.policy_markdown(name).decode())
+    return render_template("demo_policy.html", policy=Markup(html), language=g.shop.language)
 
 
 @blueprint.post("/policies/<any(good, worse):name>")
 @public
 def switch_policy(name: str) -> Response:
-    shop.wait_for(shop.submit_policy(name))
+    shop.wait_for(g.shop.submit_policy(name))
     return _back_to_shop("policy")
 
 
@@ -113,7 +121,16 @@ def switch_policy(name: str) -> Response:
 def forget() -> Response:
     with suppress(NotFoundError):
         erase_person(shop.TENANT, g.subject, by_themself=True)
-    return _back_to_shop("forget")
+    reply = _back_to_shop("forget")
+    reply.delete_cookie(_VISITOR_COOKIE, path="/demo")
+    return reply
+
+
+def _ruled_out() -> list[str]:
+    """What Global Privacy Control refuses. The centre locks it, so the shop does not offer it."""
+    visitor = Visitor(gpc=request.headers.get("Sec-GPC") == "1")
+    advice = recommend(get_site(shop.TENANT, g.shop.site), visitor)
+    return [one.setting for one in advice.recommendations if one.source == "rule"]
 
 
 def _back_to_shop(step: str) -> Response:

@@ -20,7 +20,7 @@ from translations import (
 )
 
 blueprint = Blueprint("language", __name__)
-_VISITOR_PATHS = ("/preferences/", "/policies/")
+_VISITOR_PATHS = ("/preferences/", "/policies/", "/demo/")
 
 
 class LanguageLink(NamedTuple):

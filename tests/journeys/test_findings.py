@@ -155,8 +155,8 @@ def test_the_panel_shows_a_correction_beside_its_sentence(api, page):
             f'<body><script>var klaroConfig = {klaro}</script><script src="/klaro.js"></script>'
         )
         page.goto(website.serve("/", tag + banner))
-        page.get_by_role("button", name="Why?").click()
-        entry = page.get_by_role("list", name="Reasons").get_by_role("listitem").first
+        entry = page.get_by_role("region", name="Suggested for you").get_by_role("listitem").first
+        entry.get_by_role("button").click()
         expect(entry).to_contain_text(f"“{FOREVER}”According to the site")
         assert entry.text_content().count(FOREVER) == entry.text_content().count(SALE) == 1
 

@@ -1,174 +1,166 @@
-// Asks for advice when a banner opens, shows it there, and reports what the person then saves.
+// Puts a panel in each dialog that opens: suggestions, or the question whether lapsed allows hold.
 // Nothing here can hold up the banner: on any failure it is left as it was.
 
-const options = document.currentScript.dataset;
-const site = new URL(`v1/sites/${encodeURIComponent(options.site)}/`, document.currentScript.src);
-// Advice that came later than this would move the buttons under the person's hand.
+// A panel that came later than this would move the buttons under the person's hand.
 const PATIENCE_MS = 2500;
-const GIVE_UP_MS = 15000;
-// How long after a click a save still counts as that click's; c15t saves asynchronously.
-const CLICK_MS = 1000;
+const SCAN_MS = 100;
+// A library that starts later than this is found when it next changes the page.
+const SEARCH_UNTIL = performance.now() + 30000;
 
-const opened = new Map(); // each open dialog, and the panel in it
-let platform, banner, credentials, advice, adviceIsFresh;
-let extras = {};
-let clickedAt = -Infinity;
-let adviceShown = false;
-let pressedMethod; // what the latest button clicked stands for, if we know the button
-
-const warn = (error) => console.warn("Consent Recommender:", error.message);
-
-async function getJson(url, init) {
-  const reply = await fetch(url, { ...init, signal: AbortSignal.timeout(GIVE_UP_MS) });
-  if (reply.ok) return reply.json();
-  const { detail = reply.statusText } = await reply.json().catch(() => ({}));
-  throw Object.assign(new Error(`${reply.status} ${detail}`), { status: reply.status });
-}
-
-// The site's back end answers {subject, token} for a person it knows, and {} for anyone else.
-// If it fails there is no advice: a stranger's could go against what this person has refused.
-async function identify() {
-  const person = options.tokenUrl && (await getJson(options.tokenUrl, { method: "POST" }));
-  return person?.token ? person : { token: options.key };
-}
-
-async function post(path, body, mayRenew = true) {
-  const { subject, token } = await (credentials ??= identify());
-  if (!token) throw new Error("needs data-key, or a token from data-token-url");
-  try {
-    return await getJson(new URL(path, site), {
-      method: "POST",
-      headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-      body: JSON.stringify({ ...body, subject, gpc: navigator.globalPrivacyControl === true }),
-      credentials: "omit",
-      keepalive: true, // a banner may reload the page as it saves
-    });
-  } catch (error) {
-    if (error.status !== 401 || !subject || !mayRenew) throw error;
-    credentials = null;
-    return post(path, body, false);
-  }
-}
-
-const isChild = () => extras.child ?? ("child" in options && options.child !== "false");
-
-async function fetchAdvice() {
-  return post(`recommendations?format=${platform.format}`, {
-    answers: extras.answers ?? (options.answers && JSON.parse(options.answers)),
-    child: isChild(),
-  });
-}
-
-function rowsOf(reply) {
-  const bySetting = new Map(reply.recommendations.map((one) => [one.setting, one]));
-  const visible = banner.read();
-  return Object.entries(reply.switches)
-    .filter(([name]) => Object.hasOwn(visible, name))
-    .map(([name, labels]) => {
-      const advice = Object.keys(labels).map((setting) => bySetting.get(setting));
-      const on = advice.every((one) => one.decision === "allow");
-      return { name, label: Object.values(labels).join(", "), on, wasOn: visible[name], advice };
-    });
-}
-
-async function suggest(dialog, place) {
-  const opening = {};
-  opened.set(dialog, opening);
-  const deadline = performance.now() + PATIENCE_MS;
-  if (!adviceIsFresh) advice = fetchAdvice().catch(warn);
-  adviceIsFresh = true;
-  const reply = await advice;
-  if (!reply || performance.now() > deadline || opened.get(dialog) !== opening) return;
-  const rows = rowsOf(reply);
-  if (!rows.length) return;
-  const on = new Set(rows.filter((row) => row.on).map((row) => row.name));
-  const reject = place.reject && [...dialog.querySelectorAll(place.reject)].find(isOpen);
-  opening.panel = createPanel(rows, reject, () => banner.write(on), () => banner.write(new Set()));
-  // Banners colour their text, not always the dialog around it.
-  const text = dialog.querySelector("p, [data-testid$=title], [data-testid*=trigger]");
-  const { color } = getComputedStyle(text ?? dialog);
-  Object.assign(opening.panel.style, { color, margin: place.margin ?? "" });
-  // On a phone the panel would push the buttons off the screen: the card scrolls only if bounded.
-  const card = place.mustScroll && dialog.closest(place.mustScroll);
-  if (card) card.style.maxHeight = "calc(100dvh - 3rem)";
-  const next = place.before && dialog.querySelector(place.before);
-  if (next) next.before(opening.panel);
-  else ((place.inside && dialog.querySelector(place.inside)) || dialog).append(opening.panel);
-}
-
-// Saves by the site's code, and a platform's automatic defaults, are not the person's choice.
-async function saved() {
-  const byPerson = performance.now() - clickedAt < CLICK_MS;
-  const states = banner.read();
-  const [advice_shown, pressed] = [adviceShown, pressedMethod];
-  clickedAt = -Infinity;
-  adviceIsFresh = adviceShown = false;
-  const reply = byPerson && !isChild() && (await advice);
-  if (!reply || !(await credentials)?.subject) return;
-  const choices = new Map();
-  for (const [name, labels] of Object.entries(reply.switches)) {
-    if (typeof states[name] !== "boolean") continue;
-    for (const setting of Object.keys(labels)) {
-      const allowed = states[name] && choices.get(setting) !== "deny";
-      choices.set(setting, allowed ? "allow" : "deny");
-    }
-  }
-  if (!choices.size) return;
-  const method = pressed ?? methodByOutcome(new Set(choices.values()));
-  await post("decisions", { choices: Object.fromEntries(choices), advice_shown, method });
-}
-
-function methodByOutcome(decisions) {
-  return decisions.size > 1 ? "custom" : decisions.has("allow") ? "accept_all" : "reject_all";
-}
-
-function noteClick(event) {
-  const path = event.composedPath();
-  const dialog = path.find((node) => opened.has(node));
-  const pressed = "button:not([role=switch]), a, [role=button], [type=submit], [type=button]";
-  if (!event.isTrusted || !dialog || !path.some((node) => node.matches?.(pressed))) return;
-  clickedAt = performance.now();
-  const buttons = Object.entries({ suggestions: "[data-consent-suggestions]", ...platform.buttons });
-  pressedMethod = buttons.find(([, button]) => path.some((node) => node.matches?.(button)))?.[0];
-  adviceShown ||= !!opened.get(dialog).panel;
-}
+// For each open dialog: {place, shownAt, language}, and later its `reply` and `panel`.
+const opened = new Map();
+// The latest request for "advice" and for "lapses", each with its language.
+let replies = {};
+// On the banner, if the person then went on to save in the dialog.
+let hasSeenAdvice = false;
+let nextScan, frame;
 
 const isOpen = (node) => node.getClientRects().length && node.getAttribute("aria-hidden") !== "true";
 
+function forgetReplies() {
+  replies = {};
+  hasSeenAdvice = false;
+}
+
+async function fetchAdvice() {
+  const answers = told.answers ?? (options.answers && JSON.parse(options.answers));
+  const query = { format: platform.format, panel: true, language: language() };
+  const isPersonal = (await identify()) || answers || isChild();
+  return request("recommendations", query, isPersonal && { answers, child: isChild(), gpc });
+}
+
+function replyOf(kind) {
+  if (!replies[kind] || replies[kind].language !== language()) {
+    const reply = kind === "advice" ? fetchAdvice() : fetchLapses();
+    replies[kind] = { language: language(), reply };
+    reply.catch(() => delete replies[kind]);
+  }
+  return replies[kind].reply;
+}
+
+// One of the panel's buttons that saves, as `method`.
+function saveButton(label, method, save) {
+  const node = button(label, save);
+  node.dataset.method = method;
+  return node;
+}
+
+function suggestionsPanel(reply, reject) {
+  const { words, lines } = reply.panel;
+  // The platform's own record wins over advice that does not know of it.
+  const record = currentRecord();
+  const refused = note.unsent || !person ? refusalsIn(record) : [];
+  const rows = lines
+    .filter((row) => banner.switches().includes(row.name))
+    .map((row) => (refused.includes(row.name) ? { ...row, on: false, changed: false, reasons: [words.left_off] } : row))
+    .map((row) => ({ ...row, state: row.on ? words.on : words.off }))
+    .sort((one, other) => other.on - one.on);
+  const on = rows.filter((row) => row.on).map((row) => row.name);
+  // Accepting advice is never more prominent than refusing: it looks the same, or both stand here.
+  return rows.length && createPanel({ ...reply, words }, words.suggested, [], rows, [
+    !reject && saveButton(words.reject_all, "reject_all", () => banner.write({})),
+    saveButton(words.use_suggestions, "suggestions", () => banner.write(statesOf(on, () => true))),
+  ]);
+}
+
+function questionPanel(reply) {
+  const { words, switches, changes_path } = reply;
+  const rows = switches
+    .filter(({ name }) => note.ask.includes(name))
+    .map((row) => ({ ...row, on: true, ...(lapseOf(reply, row.name) || { reasons: [words.unconfirmed] }) }));
+  const answer = (on) => () => {
+    const only = rows.map((row) => row.name);
+    const { states } = banner.stored();
+    // The allows that were not asked about grow no younger.
+    const allowedAt = switches.some(({ name }) => states[name]) ? note.allowedAt : undefined;
+    cause = { ...cause, only, allowedAt, advice_shown: false };
+    banner.write(statesOf(only, () => on), states);
+  };
+  const lead = [words.off_until_confirmed, " ", changes_path && link(changes_path, words.see_changes, reply.language)];
+  return rows.length && createPanel(reply, words.choose_again, lead, rows, [
+    saveButton(words.keep_off, "custom", answer(false)),
+    saveButton(words.allow_again, "custom", answer(true)),
+  ]);
+}
+
+async function fill(dialog, opening) {
+  const deadline = performance.now() + PATIENCE_MS;
+  const asks = (opening.asks = currentRecord()?.stands && note.ask?.length);
+  // The advice should know of a refusal that is still waiting.
+  if (!asks && note.unsent) await inTurn(() => deliver());
+  const reply = (opening.reply = await replyOf(asks ? "lapses" : "advice"));
+  if (performance.now() > deadline || opened.get(dialog) !== opening) return;
+  const { place } = opening;
+  opening.reject = place.reject && [...dialog.querySelectorAll(place.reject)].find(isOpen);
+  opening.panel = asks ? questionPanel(reply) : suggestionsPanel(reply, opening.reject);
+  if (!opening.panel) return;
+  opening.removePanel = insertPanel(opening.panel, dialog, place);
+  copyLooks(opening.panel, dialog, opening.reject);
+}
+
+// Saves by the site's code, and a platform's automatic defaults, are not the person's choice.
+function noteClick(event) {
+  const path = event.composedPath();
+  const opening = opened.get(path.find((node) => opened.has(node)));
+  const isOnPath = (selector) => path.some((node) => node.matches?.(selector));
+  const pressable = "button:not([role=switch], [aria-expanded]), a, [role=button], [type=submit]";
+  if (!event.isTrusted || !opening || !isOnPath(`${pressable}, input[type=button]`)) return;
+  const { place, panel, asks, reply, shownAt } = opening;
+  const [method] = Object.entries(platform.buttons).find(([, selector]) => isOnPath(selector)) ?? [];
+  cause = {
+    by: "person",
+    at: performance.now(),
+    method: (path.includes(panel) && path[0].dataset?.method) || method,
+    surface: place.surface,
+    advice_shown: !asks && (hasSeenAdvice ||= !!panel),
+    shown: { revision: reply?.policy_revision, shownAt },
+  };
+}
+
 function close(dialog) {
-  opened.get(dialog).panel?.remove();
+  opened.get(dialog).removePanel?.();
   opened.delete(dialog);
 }
 
+function redraw() {
+  for (const dialog of opened.keys()) close(dialog);
+  scan();
+}
+
 function scan() {
-  for (const dialog of opened.keys()) if (!isOpen(dialog)) close(dialog);
-  for (const candidate of platform ? [platform] : PLATFORMS) {
-    for (const place of candidate.places) {
-      for (const dialog of document.querySelectorAll(place.dialog)) {
-        observer.observe(dialog, { attributes: true });
-        if (opened.has(dialog) || !candidate.library() || !isOpen(dialog)) continue;
-        platform = candidate;
-        banner ??= platform.connect(platform.library(), () => void saved().catch(warn));
-        suggest(dialog, place).catch(warn);
-      }
+  clearTimeout(nextScan);
+  if (!banner) connect();
+  for (const [dialog, opening] of opened) {
+    // Klaro reuses a closed dialog's element for other things.
+    const isClosed = !isOpen(dialog) || !dialog.matches(opening.place.dialog);
+    // Someone who closes the question unanswered is left alone until the next check.
+    if (isClosed && opening.asks && note.isAsking) amend({ isAsking: false });
+    if (isClosed || opening.language !== language()) close(dialog);
+    else if (opening.panel) copyLooks(opening.panel, dialog, opening.reject);
+  }
+  for (const place of banner ? platform.places : []) {
+    for (const dialog of document.querySelectorAll(place.dialog)) {
+      observer.observe(dialog, { attributes: true });
+      if (opened.has(dialog) || !isOpen(dialog)) continue;
+      const opening = { place, shownAt: Date.now(), language: language() };
+      opened.set(dialog, opening);
+      fill(dialog, opening).catch(warn);
     }
   }
+  if (opened.size || (!banner && performance.now() < SEARCH_UNTIL)) nextScan = setTimeout(scan, SCAN_MS);
 }
 
 // Once a frame at most, however busy the page is.
-let frame;
 const observer = new MutationObserver(() => {
   frame ??= requestAnimationFrame(() => ((frame = null), scan()));
 });
 observer.observe(document.documentElement, { childList: true, subtree: true });
-addEventListener("load", scan);
 addEventListener("click", noteClick, true);
 addEventListener("keydown", includePanelInTabOrder, true);
 addEventListener("consent-recommender:refresh", ({ detail }) => {
-  extras = { ...extras, ...detail };
-  credentials = null;
-  adviceIsFresh = false;
-  for (const dialog of opened.keys()) close(dialog);
-  scan();
+  told = { ...told, ...detail };
+  forgetReplies();
+  syncAnew();
+  redraw();
 });
 scan();

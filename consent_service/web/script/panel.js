@@ -1,103 +1,98 @@
 // The panel lives in a shadow root: the banner's styles stay out, and its font and colour come in.
-// Everything from the service is set as text, never as markup.
+// All of its words come from the service, and are set as text, never as markup.
 
 const PANEL = "consent-suggestions";
 const STYLE = `
-  section { margin: .9em 0; padding: .7em .9em; font-size: 14px; line-height: 1.4; text-align: start;
+  section { margin: .8em 0; padding: .6em .8em .7em; font-size: 14px; line-height: 1.35; text-align: start;
     border: 1px solid #8886; border-radius: .5em; overflow-wrap: anywhere }
-  p, ul { margin: .25em 0; padding: 0 }
-  ul { max-height: 25vh; margin-top: .6em; overflow-y: auto; list-style: none; contain: inline-size }
-  li { padding: .4em 0; border-top: 1px solid #8886 }
-  small { display: inline-block; margin: .15em .1em 0 0; padding: 0 .45em; font-size: 12px;
+  p, ul { margin: 0 0 .4em; padding: 0 }
+  ul { list-style: none; contain: inline-size; border-bottom: 1px solid #8884 }
+  li { border-top: 1px solid #8884 }
+  small { display: inline-block; margin: .15em .3em 0 0; padding: 0 .45em; font-size: 12px;
     border: 1px solid #8888; border-radius: .3em }
-  blockquote { margin: .35em 0; padding-left: .7em; border-left: 3px solid #8888; font-style: italic }
-  div { display: flex; flex-wrap: wrap; gap: .4em 1em; align-items: center; margin-top: .6em }
-  button { font: inherit; color: inherit; background: none; cursor: pointer; padding: .4em .9em;
+  blockquote { margin: .5em 0; padding-inline-start: .7em; border-inline-start: 3px solid #8888 }
+  a { color: inherit; text-underline-offset: .15em }
+  blockquote a { text-decoration-color: #888 }
+  button { font: inherit; color: inherit; background: none; cursor: pointer; padding: .45em .9em;
     border: 1px solid; border-radius: .3em }
-  button[aria-expanded] { padding-inline: 0; border: 0; text-decoration: underline }`;
+  li > button { display: flex; gap: .6em; align-items: center; width: 100%; padding: .35em .2em .35em 0;
+    border: 0; text-align: start }
+  li > button > :first-child { flex: 1 }
+  li > button small { margin: 0; flex: none }
+  li > button::after { content: ""; flex: none; width: .4em; height: .4em; border: solid;
+    border-width: 0 1.5px 1.5px 0; transform: translateY(-.15em) rotate(45deg) }
+  li > [aria-expanded=true]::after { transform: rotate(225deg) }
+  li > div { padding-bottom: .2em; font-size: 13px }
+  section > div { display: flex; flex-wrap: wrap; gap: .5em; align-items: center; margin-top: .6em }`;
 const LOOKS = `color backgroundColor backgroundImage borderTop borderRight borderBottom borderLeft
-  borderRadius boxShadow boxSizing fontFamily fontSize fontWeight lineHeight minHeight opacity padding
-  textDecoration textTransform`.split(/\s+/);
-const MOST_NAMED_OFF = 6;
-const MOST_SENTENCES = 2; // for one switch
+  borderRadius boxShadow boxSizing fontFamily fontSize fontWeight lineHeight minHeight opacity
+  paddingTop paddingBottom textDecoration textTransform`.split(/\s+/);
+// Past this many lines, those that stay off are shown on demand. What is turned on always shows.
+const MOST_LINES = 8;
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
+  node.append(...children.filter(Boolean));
   return node;
 }
 
-const line = (lead, text) => element("p", {}, element("b", {}, lead), text);
-const quotation = (text) => element("blockquote", {}, `“${text}”`);
+const paragraph = (...children) => element("p", {}, ...children);
+const link = (path, text, language) =>
+  element("a", { href: pageUrl(path, language), target: "_blank", rel: "noreferrer" }, text);
 
 function button(label, action) {
   // A script's click is not the person's.
-  return element("button", { type: "button", onclick: (e) => e.isTrusted && action() }, label);
+  return element("button", { type: "button", onclick: (event) => event.isTrusted && action() }, label);
 }
 
-// Switches with the same story share one entry.
-function explanations(rows) {
-  const stories = new Map();
-  for (const { label, on, advice } of rows) {
-    // Where a bundle stays off, its refused members are the reason.
-    const deciding = advice.filter((one) => on || one.decision === "deny");
-    const distinct = (partsOf) => [...new Set(deciding.flatMap(partsOf))];
-    // The first reason decided. Then come the policy's facts, and last the site's corrections.
-    const corrected = (one) => one.evidence.filter((quote) => quote.site_says);
-    const story = JSON.stringify([
-      on,
-      distinct((one) => one.reasons[0]).slice(0, MOST_SENTENCES).join(" "),
-      distinct((one) => one.reasons.slice(1, one.reasons.length - corrected(one).length)),
-      distinct((one) => one.evidence.map(({ text }) => text)).slice(0, 1),
-      distinct((one) => corrected(one).map((quote) => JSON.stringify([quote.text, quote.site_says]))),
-    ]);
-    stories.set(story, [...(stories.get(story) ?? []), label]);
-  }
-  return [...stories].map(([story, labels]) => {
-    const [on, reason, facts, quotes, corrections] = JSON.parse(story);
-    const disputed = corrections.map((pair) => JSON.parse(pair));
-    const plain = quotes.filter((text) => !disputed.some(([sentence]) => sentence === text));
-    const tags = facts.flatMap((text) => [element("small", {}, text.replace(/\.$/, "")), " "]);
-    return element(
-      "li",
-      {},
-      line(`${labels.join(", ")}: ${on ? "on" : "off"}. `, reason),
-      element("p", {}, ...tags),
-      ...plain.map(quotation),
-      ...disputed.flatMap(([text, says]) => [quotation(text), element("p", {}, says)]),
-    );
-  });
+// One setting's line, which opens to its reasons, the policy's facts and its quotes.
+function line({ label, state, on, changed, reasons, facts = [], quotes = [] }, { words, language, policy_language }) {
+  const detail = element(
+    "div",
+    { hidden: true },
+    paragraph(reasons.join(" ")),
+    facts.length && paragraph(...facts.map((fact) => element("small", {}, fact))),
+    ...quotes.flatMap(({ text, path, site_says }) => [
+      element("blockquote", { lang: policy_language ?? "" }, link(path, words.quotation.replace("{quote}", () => text), language)),
+      site_says && paragraph(site_says),
+    ]),
+  );
+  const head = element(
+    "button",
+    { type: "button", ariaExpanded: false },
+    element("span", {}, label),
+    changed && element("small", {}, words.changed),
+    state && element(on ? "b" : "span", {}, state),
+  );
+  const item = element("li", {}, head, detail);
+  head.onclick = () => {
+    const opens = detail.hidden;
+    // One at a time, so that the banner stays small.
+    for (const other of item.parentNode.children) {
+      other.lastChild.hidden = !(opens && other === item);
+      other.firstChild.ariaExpanded = opens && other === item;
+    }
+    item.scrollIntoView({ block: "nearest" });
+  };
+  return item;
 }
 
-// `rows` are {label, on, wasOn, advice}; `reject` is the banner's own "Reject all", if it has one.
-function createPanel(rows, reject, useSuggestions, rejectAll) {
-  const labels = (test) => rows.filter(test).map((row) => row.label);
-  const keptOff = labels((row) => !row.on && !row.wasOn);
-  const summary = [
-    ["Turns on: ", labels((row) => row.on).join(", ") || "nothing optional"],
-    ["Turns off: ", labels((row) => !row.on && row.wasOn).join(", ")],
-    ["Keeps off: ", keptOff.length > MOST_NAMED_OFF ? "all the rest" : keptOff.join(", ")],
-    ["Changed since you chose: ", labels((row) => row.advice.some((one) => one.review)).join(", ")],
-  ].flatMap(([lead, text]) => (text ? [line(lead, text)] : []));
-
-  const why = element("ul", { hidden: true, tabIndex: 0, ariaLabel: "Reasons" });
-  why.append(...explanations(rows));
-  const toggle = button("Why?", () => {
-    why.hidden = !why.hidden;
-    toggle.ariaExpanded = !why.hidden;
+function list(rows, reply) {
+  const items = rows.map((row, index) => {
+    const hidden = rows.length > MOST_LINES && index >= MOST_LINES - 1 && !row.on && !row.changed;
+    return Object.assign(line(row, reply), { hidden });
   });
-  toggle.ariaExpanded = false;
+  const rest = items.filter((item) => item.hidden);
+  const more = button(reply.words.more.replace("{count}", rest.length), () => {
+    for (const item of rest) item.hidden = false;
+    more.parentNode.remove();
+    rest[0].firstChild.focus();
+  });
+  return element("ul", {}, ...items, rest.length && element("li", {}, more));
+}
 
-  // Accepting advice is never more prominent than refusing: it looks the same, or both stand here.
-  const use = button("Use suggestions", useSuggestions);
-  use.dataset.consentSuggestions = "";
-  const buttons = reject ? [use] : [button("Reject all", rejectAll), use];
-  if (reject) {
-    const looks = getComputedStyle(reject);
-    for (const property of LOOKS) use.style[property] = looks[property];
-    use.style.paddingInline = ".7em"; // its label is the longer one
-  }
-
+// `reply` gives `words`, `language` and `policy_language`.
+function createPanel(reply, title, lead, rows, controls) {
   const panel = document.createElement(PANEL);
   panel.style.display = "block";
   const root = panel.attachShadow({ mode: "open" });
@@ -108,14 +103,43 @@ function createPanel(rows, reject, useSuggestions, rejectAll) {
   root.append(
     element(
       "section",
-      { lang: "en", ariaLabel: "Suggested for you" },
-      line("Suggested for you", ""),
-      ...summary,
-      element("div", {}, ...buttons, toggle),
-      why,
+      { lang: reply.language, ariaLabel: title },
+      paragraph(element("b", {}, title)),
+      lead.length && paragraph(...lead),
+      list(rows, reply),
+      element("div", {}, ...controls),
     ),
   );
   return panel;
+}
+
+// Returns what takes it out again.
+function insertPanel(panel, dialog, { before, inside, margin = "", scroller }) {
+  panel.style.margin = margin;
+  const next = before && dialog.querySelector(before);
+  if (next) next.before(panel);
+  else ((inside && dialog.querySelector(inside)) || dialog).append(panel);
+  // On a phone the panel could push the banner's top, or its buttons, off the screen.
+  const box = scroller && panel.closest(scroller);
+  if (!box) return () => panel.remove();
+  const { maxHeight, overflowY } = box.style;
+  const around = Math.max(dialog.offsetHeight - box.offsetHeight, 0);
+  Object.assign(box.style, { maxHeight: `calc(100dvh - ${around}px - 3rem)`, overflowY: "auto" });
+  return () => {
+    panel.remove();
+    Object.assign(box.style, { maxHeight, overflowY });
+  };
+}
+
+// Called for as long as the panel shows, since a banner can turn dark at any time.
+function copyLooks(panel, dialog, reject) {
+  // Banners colour their text, not always the dialog around it.
+  const text = dialog.querySelector("p, [data-testid$=title], [data-testid*=trigger]");
+  panel.style.color = getComputedStyle(text ?? dialog).color;
+  const use = panel.shadowRoot.querySelector("[data-method=suggestions]");
+  if (!use || !reject || (use.style.length && reject.matches(":hover, :focus-visible"))) return;
+  const looks = getComputedStyle(reject);
+  for (const property of LOOKS) use.style[property] = looks[property];
 }
 
 // A modal banner keeps Tab among the controls that it knows of, which the panel's are not.

@@ -17,7 +17,7 @@ OPEN_TO_ALL = {"/healthz", "/readyz", "/openapi.json"}
 # What a page may do, with no secret: for anyone, and for the person whose token it holds.
 PUBLISHABLE = re.compile(
     r"POST /v1/sites/shop/(recommendations|questions|policy/ask)"
-    r"|GET /v1/sites/shop(/policy.*|/onboarding|/recommendations)?|GET /v1/surveys/iuipc-8"
+    r"|GET /v1/sites/shop(/policy.*|/onboarding|/recommendations|/lapses)?|GET /v1/surveys/iuipc-8"
 )
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import threading
+from urllib.parse import urlsplit
 
 import flask
 import pytest
@@ -11,6 +12,7 @@ from werkzeug.serving import make_server
 
 from tests.support.guides import EXAMPLES, run_shell, snippets
 from tests.support.npm import PROJECT, node_modules
+from tests.support.service import eventually
 
 # The guide, and which of its pages.
 BANNERS = {
@@ -19,6 +21,23 @@ BANNERS = {
     "c15t-react": ("c15t", 0),
     "c15t-headless": ("c15t", 1),
 }
+
+PREAMBLE = """
+    // cookieconsent hides from automated browsers.
+    Object.defineProperty(navigator, "webdriver", {value: false});
+    window.traffic = {open: 0, quietPolls: 0};
+    const send = fetch;
+    window.fetch = (...given) => {
+        traffic.open++;
+        traffic.quietPolls = 0;
+        return send(...given).finally(() => traffic.open--);
+    };"""
+# For longer than the script takes to notice a library that has started.
+IS_SETTLED = """() => {
+    const hasStarted = window.c15tStore || window._ccRun || document.querySelector("#klaro");
+    if (!hasStarted || traffic.open || document.readyState != "complete") traffic.quietPolls = 0;
+    return ++traffic.quietPolls > 3;
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +56,7 @@ def bundles():
 
 class Site:
     def __init__(self, api, page, bundles):
-        self.api, self.page, self.files = api, page, dict(bundles)
+        self.api, self.files = api, dict(bundles)
         self.session, self.headers = {}, {}
         app = flask.Flask(__name__, static_folder=None)
         app.add_url_rule("/<path:name>", view_func=self._serve)
@@ -48,10 +67,41 @@ class Site:
         self.server = make_server("127.0.0.1", 0, app, threaded=True)
         self.url = f"http://127.0.0.1:{self.server.port}"
         self.errors = []
-        page.on("pageerror", lambda error: self.errors.append(error))
-        page.set_default_timeout(20_000)
-        # cookieconsent hides from automated browsers.
-        page.add_init_script("Object.defineProperty(navigator, 'webdriver', {value: false})")
+        self.requests = []  # to the service's API, as "METHOD route"
+        self._use(page)
+
+    def _use(self, page):
+        self.page, context = page, page.context
+        context.on("weberror", lambda error: self.errors.append(error.error))
+        context.on("request", self._note)
+        context.on("console", lambda message: print(message.text))  # shown if the test fails
+        context.set_default_timeout(20_000)
+        context.add_init_script(PREAMBLE)
+
+    def _note(self, request):
+        if "/v1/" in request.url:
+            self.requests.append(f"{request.method} {urlsplit(request.url).path.split('/')[-1]}")
+
+    def restart_browser(self):
+        """Only what a browser writes to its disk is left: no session cookie, and no open page."""
+        old = self.page.context
+        state = old.storage_state()
+        state["cookies"] = [cookie for cookie in state["cookies"] if cookie["expires"] > 0]
+        self.page.close()
+        self._use(old.browser.new_context(storage_state=state).new_page())
+
+    def settle(self):
+        """Until the banner's library has started, and the page has no request left to make."""
+        self.page.wait_for_function(IS_SETTLED, polling=50)
+
+    def held(self):
+        """The known person's choices, as the service holds them."""
+        return self.api.get("/v1/subjects/p").json().get("choices", {}).get("shop", {})
+
+    def wait_until_held(self, decisions):
+        eventually(
+            lambda: {name: one["decision"] for name, one in self.held().items()} == decisions, 20
+        )
 
     def prepare(self, banner, choices=None, change=None, known=True, attributes=""):
         """Follows the guide. `choices` are the person's earlier ones; `change` edits the config."""
@@ -92,4 +142,5 @@ def site(api, page, bundles):
     threading.Thread(target=site.server.serve_forever, args=(0.02,), daemon=True).start()
     yield site
     site.server.shutdown()
+    site.page.context.close()
     assert not site.errors

@@ -1,0 +1,95 @@
+"""What the browser script shows: its words, and a line for each of a platform's switches."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from consent_service.domain.history import Lapse
+from consent_service.domain.reasons import of_lapse
+from consent_service.domain.settings import Quote, Recommendation
+from consent_service.domain.terms import Terms
+from translations import _, pgettext, translate
+
+_MOST_REASONS = 2  # for a switch that stands for several settings
+# The script fills in the placeholders.
+_WORDS = {
+    "suggested": _("Suggested for you"),
+    "on": pgettext("a setting", "On"),
+    "off": pgettext("a setting", "Off"),
+    "changed": _("Choose again"),
+    "more": _("Show the other {count}, all off"),
+    "quotation": _("“{quote}”"),
+    "left_off": _("You left this off yourself."),
+    "use_suggestions": _("Use suggestions"),
+    "reject_all": _("Reject all"),
+    "choose_again": _("Please choose again"),
+    "off_until_confirmed": _("What you had allowed is off until you confirm it."),
+    "unconfirmed": _("You allowed this once, and have not confirmed it since."),
+    "see_changes": _("See what changed"),
+    "keep_off": _("Keep off"),
+    "allow_again": _("Allow again"),
+}
+
+
+@dataclass(frozen=True)
+class Detail:
+    reasons: Sequence[str]
+    facts: Sequence[str]
+    quotes: Sequence[Quote]
+
+
+@dataclass(frozen=True)
+class Line(Detail):
+    name: str
+    label: str
+    on: bool
+    changed: bool  # an allow on it has lapsed
+
+
+@cache
+def words_in(language: str) -> dict[str, str]:
+    return {name: translate(message, language) for name, message in _WORDS.items()}
+
+
+def label_of(labels: Mapping[str, str]) -> str:
+    return ", ".join(labels.values())
+
+
+def lines_of(
+    switches: Mapping[str, Mapping[str, str]],
+    recommendations: Sequence[Recommendation],
+) -> list[Line]:
+    """`switches` gives the settings behind each, with their labels."""
+    advice = {one.setting: one for one in recommendations}
+    lines = []
+    for name, labels in switches.items():
+        members = [advice[setting] for setting in labels]
+        # Where a bundle stays off, its refused members are the reason.
+        refused = [one for one in members if one.decision == "deny"]
+        detail = _detail_of([(one.reasons, one.evidence) for one in refused or members])
+        changed = any(one.review for one in members)
+        lines.append(
+            Line(**vars(detail), name=name, label=label_of(labels), on=not refused, changed=changed)
+        )
+    return lines
+
+
+def lapse_detail(lapse: Lapse, terms: Terms, language: str) -> Detail:
+    """With the quote on what became worse, if there is one."""
+    quotes = sorted(terms.quotes, key=lambda quote: quote.fact not in lapse.names)
+    said = (of_lapse(lapse), *terms.summary, *terms.site_says)
+    evidence = [replace(quote, site_says=translate(quote.site_says, language)) for quote in quotes]
+    return _detail_of([([translate(sentence, language) for sentence in said], evidence)])
+
+
+def _detail_of(settings: Sequence[tuple[Sequence[str], Sequence[Quote]]]) -> Detail:
+    """From each setting's `reasons` and `evidence`: the best quote, and each corrected one."""
+    reasons, facts, quotes = dict[str, None](), dict[str, None](), dict[str, Quote]()
+    for said, evidence in settings:
+        corrected = [quote for quote in evidence if quote.site_says]
+        # The first reason decided. Then come the policy's facts, and last the site's corrections.
+        reason, *stated = said[: len(said) - len(corrected)]
+        reasons[reason] = None
+        facts |= dict.fromkeys(fact.removesuffix(".") for fact in stated)
+        quotes |= {quote.text: quote for quote in (*evidence[: not quotes], *corrected)}
+    return Detail(list(reasons)[:_MOST_REASONS], list(facts), list(quotes.values()))
