@@ -8,7 +8,7 @@ from marshmallow import Schema, fields, validate
 
 from consent_service import limits
 from consent_service.api.access import caller, requires
-from consent_service.api.fields import StrictBoolean, name_field
+from consent_service.api.fields import StrictBoolean, link_field, name_field
 from consent_service.api.idempotency import first_attempt_at
 from consent_service.api.paging import PagedSchema, PageSchema, paged
 from consent_service.api.parsing import Blueprint
@@ -91,6 +91,7 @@ class PeopleSchema(PagedSchema):
 
 class TokenRequestSchema(Schema):
     site = name_field("Confines the token to one site. Give it for any token that a page holds.")
+    return_url = link_field("Where the preference centre links back to. By default, the site.")
     seconds = fields.Integer(
         strict=True, load_default=900, validate=validate.Range(1, limits.TOKEN_SECONDS)
     )
@@ -173,7 +174,6 @@ def create_token(body: dict[str, Any], subject: str) -> dict[str, Any]:
     issued = issue_token(caller(), lifetime, subject, site)
     if site is None or caller().site:
         return vars(issued)
-    path = url_for(
-        "preferences.enter", site=site, key=issue_link(caller(), lifetime, subject, site)
-    )
+    link = issue_link(caller(), lifetime, subject, site, body.get("return_url"))
+    path = url_for("preferences.enter", site=site, key=link)
     return vars(issued) | {"preferences_path": path}

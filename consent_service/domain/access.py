@@ -36,6 +36,7 @@ class Caller:
     origins: tuple[str, ...] = ()
     subject: str | None = None  # the only person it may reach
     awaits_first_request: bool = False
+    return_url: str | None = None  # to which a visit goes back
 
     @property
     def is_one_sites(self) -> bool:

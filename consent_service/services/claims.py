@@ -29,6 +29,7 @@ class Claims:
     ends: float
     subject: str | None = None
     site: str | None = None
+    return_url: str | None = None  # of a visit to the preference centre
     id: str = field(default_factory=lambda: secrets.token_hex(12))
     stamp: str | None = None  # the one part that its holder can read, after "~"
 

@@ -8,15 +8,16 @@ from typing import Literal
 from consent_service.clock import now
 from consent_service.domain.history import count_optional
 from consent_service.domain.methods import inferred_method, with_methods
-from consent_service.domain.person import Choice, Method, Person
+from consent_service.domain.person import Choice, Method, Person, Preferences
+from consent_service.domain.personal_limits import breach
 from consent_service.domain.settings import Decision, Recommendation
 from consent_service.domain.site import Site
 from consent_service.errors import InvalidError
 from consent_service.services import overrules
 from consent_service.services.advice import Visitor, advice_for, held_person, require_settings
 from consent_service.services.policies import list_revisions
+from consent_service.services.subjects import erased_since
 from consent_service.services.terms import terms_under
-from consent_service.storage.erasures import Erasures
 from consent_service.storage.revisions import Revisions
 from consent_service.storage.subjects import Subjects
 
@@ -55,7 +56,7 @@ def record_decisions(site: Site, visitor: Visitor, occasion: Occasion | None = N
     person = held_person(site.tenant, subject) if needs_record else Person()
     earlier = site.standing(person.choices.get(site.id, {}))
     revision, is_known = _revision_seen(site, occasion)
-    left_out = _outdated(site, subject, choices, earlier, at, occasion)
+    left_out = _outdated(site, subject, choices, earlier, person.preferences, at, occasion)
     if not is_known:
         if "deny" not in choices.values():
             raise InvalidError("the site's policy has no such revision", "policy_revision")
@@ -115,15 +116,15 @@ def _outdated(
     subject: str,
     choices: Mapping[str, Decision],
     earlier: Mapping[str, Choice],
+    preferences: Preferences,
     at: datetime,
     occasion: Occasion,
 ) -> dict[str, WhyLeftOut]:
     """The choices that something later has overtaken. A refusal yields only to the person."""
     seen_at = min(occasion.shown_at or at, at)
-    if occasion.at or occasion.shown_at:
-        erased_at = Erasures(site.tenant).times([subject]).get(subject)
-        if erased_at and erased_at >= seen_at:
-            return dict.fromkeys(choices, "erased")
+    if (occasion.at or occasion.shown_at) and erased_since(site.tenant, subject, seen_at):
+        return dict.fromkeys(choices, "erased")
+    later_limits = [name for name, since in preferences.limits.items() if since > seen_at]
     terms, as_seen = terms_under(site, site.revision), site.as_corrected_at(seen_at)
     seen = terms if as_seen is site else terms_under(as_seen, site.revision)
     found: dict[str, WhyLeftOut] = {}
@@ -137,6 +138,8 @@ def _outdated(
             or (seen is not terms and terms[setting].worse_than(seen[setting]))
         ):
             found[setting] = "setting_changed"
+        elif is_allow and any(breach(limit, terms[setting]) for limit in later_limits):
+            found[setting] = "later_choice"
     return found
 
 

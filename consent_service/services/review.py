@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Literal
 
 from consent_service.domain.fact_labels import fact_label
 from consent_service.domain.facts import NOT_STATED
 from consent_service.domain.history import PastChoice
-from consent_service.domain.person import Method
 from consent_service.domain.settings import Quote, Recommendation
 from consent_service.domain.site import Site
 from consent_service.domain.terms import Terms
@@ -68,19 +68,21 @@ def review(site: Site, subject: str, gpc: bool) -> Review:
     )
 
 
-def save_reviewed(site: Site, visitor: Visitor, seen_stamp: str, method: Method) -> bool:
-    """Whether all was saved. If the site changed while the person read, only refusals are.
+def save_reviewed(
+    site: Site, visitor: Visitor, seen_stamp: str, occasion: Occasion
+) -> Literal["saved", "changed", "outdated"]:
+    """If the site has `changed` while the person read, only refusals are saved.
 
-    An allow would otherwise be recorded against terms that they never saw.
+    They are there to look again, so an allow need not be kept on terms that no longer hold. A
+    page is `outdated` if they have chosen otherwise since it was shown.
     """
     choices = visitor.choices
     if seen_stamp != site.stamp:
-        known = terms_under(site, site.revision)
+        known = {*site.uses, *(former.setting.id for former in site.former)}
         choices = {s: "deny" for s, chosen in choices.items() if chosen == "deny" and s in known}
-    if choices:
-        occasion = Occasion(method, "preference_centre", advice_shown=True)
-        record_decisions(site, replace(visitor, choices=choices), occasion)
-    return choices == visitor.choices
+    if choices and record_decisions(site, replace(visitor, choices=choices), occasion).left_out:
+        return "outdated"
+    return "saved" if choices == visitor.choices else "changed"
 
 
 def _changes(

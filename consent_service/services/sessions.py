@@ -39,9 +39,13 @@ def operator(cookie: str) -> Caller:
     return _open_session("console", cookie)[1]
 
 
-def issue_link(issuer: Caller, lifetime: timedelta, subject: str, site: str) -> str:
+def issue_link(
+    issuer: Caller, lifetime: timedelta, subject: str, site: str, return_url: str | None = None
+) -> str:
     ends = (now() + lifetime).timestamp()
-    return write_claims("link", Claims(issuer.tenant, issuer.key_id, ends, subject, site))
+    return write_claims(
+        "link", Claims(issuer.tenant, issuer.key_id, ends, subject, site, return_url)
+    )
 
 
 def exchange_link(link: str, site: str, cookie: str) -> str:
@@ -62,7 +66,14 @@ def exchange_link(link: str, site: str, cookie: str) -> str:
 
 def visitor(cookie: str) -> Caller:
     claims, _ = _open_session("visit", cookie)
-    return Caller(claims.tenant, claims.key_id, "visit", site=claims.site, subject=claims.subject)
+    return Caller(
+        claims.tenant,
+        claims.key_id,
+        "visit",
+        site=claims.site,
+        subject=claims.subject,
+        return_url=claims.return_url,
+    )
 
 
 def _open_session(kind: Kind, cookie: str) -> tuple[Claims, Caller]:

@@ -9,6 +9,7 @@ from consent_service.domain.personal_limits import limit_names
 from consent_service.errors import ForbiddenError, InvalidError, NotFoundError
 from consent_service.services.advice import held_person
 from consent_service.services.analyzer import yes_or_no_parameters
+from consent_service.storage.erasures import Erasures
 from consent_service.storage.staged_rows import StagedRows
 from consent_service.storage.subjects import Subjects
 
@@ -38,6 +39,11 @@ def erase_person(
     held = Subjects(tenant).erase(subject, until, named=by_themself)
     if not StagedRows(tenant).erase(subject) and not held:
         raise NotFoundError(_NOTHING_HELD, "subject")
+
+
+def erased_since(tenant: str, subject: str, moment: datetime) -> bool:
+    erased_at = Erasures(tenant).times([subject]).get(subject)
+    return erased_at is not None and erased_at >= moment
 
 
 def save_preferences(

@@ -52,7 +52,7 @@ class Feed(Repository):
             who = self._hash(subject)
             for site, choices in by_site.items():
                 rows[site].append((who, orjson.dumps((subject, choices))))
-        records = [
+        records: list[Record] = [
             self._new("chose", [site], now())
             | {"imported": imported, "who": [who for who, _ in part], "rows": [r for _, r in part]}
             for site, its_rows in rows.items()

@@ -28,7 +28,8 @@ def person_record(person: Person, received_at: datetime) -> Record:
     record: Record = {"format": FORMAT}
     latest = UNDATED
     for site, choices in person.choices.items():
-        made = record.setdefault("choices", {})[_field_name(site)] = {}
+        made: dict[str, Record] = {}
+        record.setdefault("choices", {})[_field_name(site)] = made
         for setting, choice in choices.items():
             latest = max(latest, choice.at)
             made[_field_name(setting)] = {

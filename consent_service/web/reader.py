@@ -2,19 +2,20 @@
 
 import re
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, request, url_for
 
 from consent_service.api.access import caller, requires
 from consent_service.api.policies import require_readable
 from consent_service.domain.site import Site
 from consent_service.services import questions
 from consent_service.services.corrections import claims_under
+from consent_service.services.policies import get_revision
 from consent_service.services.reading import reader_page
 from consent_service.services.sites import get_site
 from consent_service.web.filters import label
 from consent_service.web.language import language_links, page_language
 from policy_analysis.analysis import Evidence
-from translations import _, joined
+from translations import _, day, joined
 
 blueprint = Blueprint("reader", __name__)
 
@@ -39,10 +40,29 @@ def read_policy(site: str) -> Response:
     reply = questions.ask(found, question) if question else None
     marked = request.args.get("quote", range(0), _span)
     html = page.html(
-        can_ask, reply, marked, _corrections(found, revision), page_language(), language_links()
+        can_ask,
+        reply,
+        marked,
+        _corrections(found, revision),
+        page_language(),
+        language_links(),
+        _superseded(found, revision),
     )
     policy = f"{CONTENT_SECURITY_POLICY}; frame-ancestors 'none'"
     return Response(html, headers={"Content-Security-Policy": policy})
+
+
+def _superseded(site: Site, revision: int | None) -> tuple[str, str] | None:
+    if not (revision and site.revision) or revision == site.revision:
+        return None
+    since = day(get_revision(site, revision).created_at)
+    if revision < site.revision:
+        notice = _("This is an earlier version of the policy, from {day}.", day=since)
+    else:
+        notice = _(
+            "Our suggestions do not follow this version of the policy, from {day}.", day=since
+        )
+    return notice, url_for(".read_policy", site=site.id, key=request.args.get("key"))
 
 
 def _corrections(site: Site, revision: int | None) -> list[tuple[Evidence, str]]:

@@ -109,18 +109,21 @@ class ReaderPage:
         corrections: Sequence[tuple[Evidence, str]] = (),
         language: str = ENGLISH,
         language_links: Sequence[tuple[str, str, str]] = (),
+        superseded: tuple[str, str] | None = None,
     ) -> str:
         """The question box posts the field `question` to the page's own address. The characters
         at the offsets `marked` are highlighted, and the fragment `#quote` leads to them.
         `corrections` are sentences, each with what the site itself says of it.
 
         `language` is that of the page's own words. Each of `language_links` is a language, its name
-        and the address of this page in it."""
+        and the address of this page in it. If the text is `superseded`, give a sentence that says
+        so, and the address of the current one."""
         return _templates.get_template("page.html").render(
             self._context,
             body=self._body.html(marked, language),
             page_language=language,
             language_links=language_links,
+            superseded=superseded,
             question_box=question_box,
             reply=reply,
             corrections=corrections,

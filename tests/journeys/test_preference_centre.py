@@ -259,3 +259,112 @@ def test_a_form_is_not_saved_for_the_next_person_in_that_browser(shop, plain_pag
     press(plain_page, "Save my choices")
     assert "not saved" in text_of(plain_page)
     assert shop.get("/v1/subjects/bob").status_code == 404
+
+
+def older_tab(page, api, name):
+    tab = page.context.new_page()
+    tab.goto(link(api))
+    follow(tab, name)
+    return tab
+
+
+def test_an_older_tab_turns_no_refusal_back_into_an_allow(shop, plain_page):
+    publish(shop, KIND_POLICY)
+    allowed = {"ads": "allow", "statistics": "allow"}
+    shop.ok("POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": allowed})
+    tab = older_tab(plain_page, shop, "Settings")
+    open_settings(plain_page, shop)
+    pick(plain_page, "Show you ads", "Refuse")
+    press(plain_page, "Save my choices")
+    pick(tab, "Recommend products", "Allow")
+    press(tab, "Save my choices")
+    assert "older than your latest choices" in text_of(tab)
+    assert decisions(shop) == {"ads": "deny", "statistics": "allow", "picks": "allow"}
+    assert {(c["surface"], c["policy_revision"]) for c in choices(shop).values()} == {
+        ("preference_centre", 1)
+    }
+    pick(tab, "Show you ads", "Allow")
+    press(tab, "Save my choices")
+    assert decisions(shop)["ads"] == "allow"
+
+
+def test_an_older_tab_loosens_no_answer_and_no_limit(shop, plain_page):
+    def answer(said, **answers):
+        body = {"subject": "ann", "scenarios": {"picks": said}, "answers": answers}
+        shop.ok("POST", "/v1/sites/shop/onboarding", body)
+
+    answer("allow", caution=1)
+    answers, settings = (older_tab(plain_page, shop, name) for name in ("Your answers", "Settings"))
+    answer("deny", caution=3, limits=["never_sold"])
+    before = shop.ok("GET", "/v1/subjects/ann")["preferences"]
+    press(answers, "Save my answers")
+    assert "older than your latest choices" in text_of(answers)
+    held = shop.ok("GET", "/v1/subjects/ann")
+    assert held["preferences"] == before
+    assert held["responses"]["onboarding"]["stated"][0]["decision"] == "deny"
+    pick(settings, "Count visits", "Allow")
+    press(settings, "Save my choices")
+    assert not choices(shop)
+
+
+def test_no_older_form_brings_back_an_erased_person(shop, plain_page):
+    question = plain_page.context.new_page()
+    question.goto(link(shop))
+    shop.ok("POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": {"ads": "allow"}})
+    tabs = {
+        "Yes": question,
+        "Reject all": older_tab(plain_page, shop, "Settings"),
+        "Save my answers": older_tab(plain_page, shop, "Your answers"),
+        "Keep my choices out of training": older_tab(plain_page, shop, "Your data"),
+    }
+    last = older_tab(plain_page, shop, "Your data")
+    last.get_by_label("I understand").check()
+    press(last, "Erase my data")
+    for button, tab in tabs.items():
+        press(tab, button)
+        assert "nothing was saved" in text_of(tab)
+    assert shop.get("/v1/subjects/ann").status_code == 404
+    (erased,) = shop.ok("GET", "/v1/changes")["changes"]
+    assert (erased["type"], erased["subject"]) == ("erased", "ann")
+
+    follow(last, "Settings")
+    press(last, "Reject all")
+    assert decisions(shop) == dict.fromkeys(OPTIONAL, "deny")
+
+
+def test_the_centre_links_back_to_the_site(shop, plain_page):
+    def way_back(**more):
+        plain_page.goto(link(shop, **more))
+        follow(plain_page, "Your data")
+        return plain_page.get_by_role("link", name="Back to Shop").get_attribute("href")
+
+    origins = ["http://localhost:3000", "https://*.shop.example", "https://shop.example"]
+    shop.ok("POST", "/v1/keys", {"site": "shop", "origins": origins})
+    assert way_back() == "https://shop.example/"
+    shop.ok("PATCH", "/v1/sites/shop", {"url": "https://shop.example/de/"})
+    assert way_back() == "https://shop.example/de/"
+    assert way_back(return_url="https://shop.example/?a=1&b") == "https://shop.example/?a=1&b"
+    script = {"site": "shop", "return_url": "javascript://shop.example/%0aalert(1)"}
+    assert shop.post("/v1/subjects/ann/tokens", json=script).status_code == 422
+
+
+def test_a_signal_that_only_scripts_see_counts_as_it_does_in_the_banner(shop, page):
+    shop.ok("POST", "/v1/sites/shop/decisions", {"subject": "ann", "choices": {"ads": "allow"}})
+    page.add_init_script("navigator.globalPrivacyControl = true")
+    page.goto(link(shop))
+    page.get_by_text("Turned off by your browser").wait_for()
+    press(page, "Save my choices")
+    assert decisions(shop) == {"ads": "deny"}
+
+
+def test_a_quote_opens_its_own_revision_which_says_that_it_is_old(shop, page):
+    publish(shop, HARSH_POLICY)
+    open_settings(page, shop)
+    publish(shop, KIND_POLICY)
+    page.locator("blockquote:visible", has_text=SALE).get_by_role("link").first.click()
+    assert "".join(page.locator("mark").all_inner_texts()) == SALE
+    assert "an earlier version" in page.get_by_role("complementary").inner_text()
+    assert_accessible_everywhere(page)
+    follow(page, "Read the policy as it is now")
+    assert SALE not in text_of(page)
+    assert page.get_by_role("complementary").count() == 0

@@ -32,7 +32,7 @@ def manage(site: str) -> ResponseReturnValue:
         if given.get("url") == "":
             given["url"] = None
         if "allow_months" in given:
-            given["allow_months"] = request.form.get("allow_months", "", type=int)
+            given["allow_months"] = request.form.get("allow_months", 0, type=int)
         site_edits.change_site(caller().tenant, site, **SiteChangeSchema().load(given))
         return url_for(".manage", site=site)
 

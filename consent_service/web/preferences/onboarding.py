@@ -11,8 +11,9 @@ from consent_service.domain.person import Person
 from consent_service.domain.settings import Decision
 from consent_service.services import responses
 from consent_service.services.advice import Visitor, held_person, worth_asking
+from consent_service.services.older_forms import no_looser, still_wanted
 from consent_service.services.terms import terms_under
-from consent_service.web.preferences.visit import Visit, decisions_in_form
+from consent_service.web.preferences.visit import Visit, decisions_in_form, saves
 from surveys.instruments import ONBOARDING, built_in
 
 blueprint = Blueprint("onboarding", __name__, url_prefix="/preferences/<site>")
@@ -34,9 +35,14 @@ def question(site: str) -> str | Response:
 
 @blueprint.post("/question")
 @requires("people", visit=True)
-def answer(site: str) -> Response:
-    visit = Visit.to(site)
+@saves
+def answer(visit: Visit) -> Response:
     if scenarios := decisions_in_form("scenario"):
+        person = held_person(visit.site.tenant, visit.subject)
+        asked = (setting for setting in visit.site.settings if setting.id in scenarios)
+        by_key = {responses.scenario_key(setting): scenarios[setting.id] for setting in asked}
+        if still_wanted(person, visit.shown_at, by_key) != by_key:
+            return visit.go("onboarding.answers", done="outdated")
         responses.record_onboarding(visit.site, visit.subject, {}, scenarios)
     return visit.go("onboarding.question", asked=request.form.getlist("asked"))
 
@@ -63,9 +69,10 @@ def limits(site: str) -> str | Response:
 
 @blueprint.post("/limits")
 @requires("people", visit=True)
-def save_limits(site: str) -> Response:
-    visit = Visit.to(site)
-    _save_general_answers(visit)
+@saves
+def save_limits(visit: Visit) -> Response:
+    if not _save_answers(visit, {}):
+        return visit.go("onboarding.answers", done="outdated")
     return visit.go("preferences.settings")
 
 
@@ -83,11 +90,11 @@ def answers(site: str) -> str:
 
 @blueprint.post("/answers")
 @requires("people", visit=True)
-def change_answers(site: str) -> Response:
-    visit = Visit.to(site)
+@saves
+def change_answers(visit: Visit) -> Response:
     withdrawn = dict.fromkeys(request.form.getlist("withdraw"))
-    _save_general_answers(visit, {**decisions_in_form("stated"), **withdrawn})
-    return visit.go("onboarding.answers", done="saved")
+    is_whole = _save_answers(visit, {**decisions_in_form("stated"), **withdrawn})
+    return visit.go("onboarding.answers", done="saved" if is_whole else "outdated")
 
 
 def _given(person: Person) -> dict[str, Any]:
@@ -96,10 +103,14 @@ def _given(person: Person) -> dict[str, Any]:
     return {**(earlier.answers if earlier else {}), "limits": person.preferences.limits}
 
 
-def _save_general_answers(visit: Visit, changes: dict[str, Decision | None] | None = None) -> None:
-    form = request.form
+def _save_answers(visit: Visit, changes: dict[str, Decision | None]) -> bool:
+    """The form's general answers, and `changes`. Whether all of that could be saved."""
+    form, person = request.form, held_person(visit.site.tenant, visit.subject)
     given: dict[str, Any] = {i.id: form[i.id] for i in built_in()[ONBOARDING].items if i.id in form}
     if "limits_shown" in form:  # a box that is not ticked sends nothing
         given["limits"] = form.getlist("limits")
-    if given:
-        responses.record_onboarding(visit.site, visit.subject, given, {}, changes=changes)
+    kept = no_looser(person, visit.shown_at, given)
+    wanted = still_wanted(person, visit.shown_at, changes)
+    if kept:
+        responses.record_onboarding(visit.site, visit.subject, kept, {}, changes=wanted)
+    return (kept, wanted) == (given, changes)

@@ -11,7 +11,7 @@ from consent_service.api.subjects import PersonSchema
 from consent_service.errors import NotFoundError
 from consent_service.services import subjects
 from consent_service.services.advice import held_person
-from consent_service.web.preferences.visit import Visit
+from consent_service.web.preferences.visit import Visit, saves
 
 blueprint = Blueprint("own_data", __name__, url_prefix="/preferences/<site>/data")
 
@@ -25,8 +25,9 @@ def overview(site: str) -> str:
 
 @blueprint.post("/training")
 @requires("people", visit=True)
-def set_training(site: str) -> Response:
-    visit, train = Visit.to(site), request.form["train"] == "yes"
+@saves
+def set_training(visit: Visit) -> Response:
+    train = request.form["train"] == "yes"
     subjects.save_preferences(visit.site.tenant, visit.subject, train=train)
     return visit.go("own_data.overview", done="training")
 

@@ -3,14 +3,14 @@
 from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from consent_service import limits
 from consent_service.api.access import public, requires
 from consent_service.api.cookies import set_session_cookie, visit_cookie
 from consent_service.domain.person import Method
 from consent_service.services import sessions
 from consent_service.services.advice import Visitor, held_person
+from consent_service.services.decisions import Occasion
 from consent_service.services.review import review, save_reviewed
-from consent_service.web.preferences.visit import Visit, decisions_in_form
+from consent_service.web.preferences.visit import Visit, decisions_in_form, saves
 
 blueprint = Blueprint("preferences", __name__, url_prefix="/preferences/<site>")
 
@@ -44,10 +44,9 @@ def settings(site: str) -> str:
 
 @blueprint.post("/settings")
 @requires("people", visit=True)
-def choose(site: str) -> Response:
-    request.max_form_memory_size = limits.JSON_BYTES
-    visit, button = Visit.to(site), request.form.get("button")
-    choices = decisions_in_form("choice")
+@saves
+def choose(visit: Visit) -> Response:
+    button, choices = request.form.get("button"), decisions_in_form("choice")
     method: Method = "custom"
     if button == "suggestions":
         method = "suggestions"
@@ -57,6 +56,7 @@ def choose(site: str) -> Response:
         method = "reject_all"
         choices = {setting.id: "deny" for setting in visit.site.settings}
     visitor = Visitor(visit.subject, choices=choices, gpc=visit.gpc)
-    saved = save_reviewed(visit.site, visitor, request.form["stamp"], method)
-    done = "nothing" if not choices else "saved" if saved else "changed"
-    return visit.go("preferences.settings", done=done)
+    revision = request.form.get("revision", type=int)
+    occasion = Occasion(method, "preference_centre", True, revision, shown_at=visit.shown_at)
+    done = save_reviewed(visit.site, visitor, request.form["stamp"], occasion)
+    return visit.go("preferences.settings", done=done if choices else "nothing")

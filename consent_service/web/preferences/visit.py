@@ -1,18 +1,26 @@
 """Whose visit this is."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from datetime import UTC, datetime
+from functools import cache, wraps
 from typing import Any
 
 from flask import redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from consent_service import limits
 from consent_service.api.access import caller
+from consent_service.clock import now
 from consent_service.domain.settings import Decision
 from consent_service.domain.site import Site
 from consent_service.errors import ForbiddenError, InvalidError, UnauthorizedError
 from consent_service.services.sites import get_site
+from consent_service.services.subjects import erased_since
+from consent_service.services.way_back import home_page
+
+_GPC_COOKIE = "consent_gpc"  # set by privacy_control.js
 
 
 @dataclass(frozen=True)
@@ -20,16 +28,20 @@ class Visit:
     site: Site
     subject: str
     gpc: bool
+    shown_at: datetime  # when the form that is sent was shown; else now
 
     @classmethod
     def to(cls, site: str) -> "Visit":
+        request.max_form_memory_size = limits.JSON_BYTES
         who = caller()
         if who.subject is None:
             raise ForbiddenError("this page opens with a person's link", "key")
         # Another person's link may have been opened in this browser since the form was shown.
         if request.form.get("owner", _owner(who.subject)) != _owner(who.subject):
             raise UnauthorizedError("this page was opened for someone else", "key")
-        return cls(get_site(who.tenant, site), who.subject, request.headers.get("Sec-GPC") == "1")
+        shown_at = request.form.get("shown_at", now(), _moment)
+        gpc = "1" in (request.headers.get("Sec-GPC"), request.cookies.get(_GPC_COOKIE))
+        return cls(get_site(who.tenant, site), who.subject, gpc, shown_at)
 
     def link(self, endpoint: str, **arguments: Any) -> str:
         return url_for(endpoint, site=self.site.id, **arguments)
@@ -39,8 +51,27 @@ class Visit:
 
     def page(self, name: str, **context: Any) -> str:
         link = cache(self.link)  # hundreds of settings may link to the same few quotes
-        shared = {"site": self.site, "link": link, "owner": _owner(self.subject)}
+        shared: dict[str, Any] = {"site": self.site, "link": link, "owner": _owner(self.subject)}
+        shared["shown_at"] = self.shown_at.isoformat()
+        shared["way_back"] = caller().return_url or home_page(self.site)
         return render_template(f"preferences/{name}.html", **shared, **context)
+
+
+def saves(view: Callable[[Visit], Response]) -> Callable[[str], Response]:
+    """For a form that stores something, which must not bring back a person erased meanwhile."""
+
+    @wraps(view)
+    def unless_erased(site: str) -> Response:
+        visit = Visit.to(site)
+        if erased_since(visit.site.tenant, visit.subject, visit.shown_at):
+            return visit.go("own_data.overview", done="erased_since")
+        return view(visit)
+
+    return unless_erased
+
+
+def _moment(text: str) -> datetime:
+    return min(datetime.fromisoformat(text).replace(tzinfo=UTC), now())
 
 
 def _owner(subject: str) -> str:
