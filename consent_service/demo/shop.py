@@ -35,8 +35,8 @@ class Shop:
     def token_for(self, subject: str) -> str:
         return issue_token(_issuer(), _LIFETIME, subject, self.site).token
 
-    def link_for(self, subject: str) -> str:
-        return issue_link(_issuer(), _LIFETIME, subject, self.site)
+    def link_for(self, subject: str, return_url: str) -> str:
+        return issue_link(_issuer(), _LIFETIME, subject, self.site, return_url)
 
     def policy_markdown(self, name: str) -> bytes:
         return (self.policies / f"{name}.md").read_bytes()

@@ -14,8 +14,8 @@ _MOST_REASONS = 2  # for a switch that stands for several settings
 # The script fills in the placeholders.
 _WORDS = {
     "suggested": _("Suggested for you"),
-    "on": pgettext("a setting", "On"),
-    "off": pgettext("a setting", "Off"),
+    "on": pgettext("a suggestion", "On"),
+    "off": pgettext("a suggestion", "Off"),
     "changed": _("Choose again"),
     "more": _("Show the other {count}, all off"),
     "quotation": _("“{quote}”"),
@@ -24,6 +24,7 @@ _WORDS = {
     "reject_all": _("Reject all"),
     "choose_again": _("Please choose again"),
     "off_until_confirmed": _("What you had allowed is off until you confirm it."),
+    "policy_changed": _("The privacy policy has changed, so what you had allowed is off for now."),
     "unconfirmed": _("You allowed this once, and have not confirmed it since."),
     "see_changes": _("See what changed"),
     "keep_off": _("Keep off"),

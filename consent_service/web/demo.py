@@ -90,7 +90,8 @@ def token() -> dict[str, str]:
 @blueprint.get("/preferences")
 @public
 def preferences() -> Response:
-    return redirect(url_for("preferences.enter", site=g.shop.site, key=g.shop.link_for(g.subject)))
+    link = g.shop.link_for(g.subject, return_url=url_for(".front"))
+    return redirect(url_for("preferences.enter", site=g.shop.site, key=link))
 
 
 @blueprint.post("/answers")

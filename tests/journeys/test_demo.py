@@ -62,10 +62,16 @@ def test_a_visitor_answers_and_watches_the_suggestions_tighten(service, open_sho
     page.reload()
     expect(switched_on(page)).to_have_count(6)
 
+    follow(page, "Your preference centre")
+    page.locator("input[name='choice:preferences'][value=deny]").check()
+    press(page, "Save my choices")
+    follow(page, "Back to Larch & Loam")
+    expect(switched_on(page)).to_have_count(5)
+
     page.set_extra_http_headers({"Sec-GPC": "1"})
     page.reload()
     expect(page.get_by_text("does not offer these")).to_contain_text("Partner ads")
-    expect(switched_on(page)).to_have_count(4)
+    expect(switched_on(page)).to_have_count(3)
 
 
 @pytest.mark.parametrize(("language", "we"), [("de", "Wir"), ("fr", "Nous")])

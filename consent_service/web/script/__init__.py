@@ -1,19 +1,18 @@
-"""The browser script: its sources, joined in one scope."""
+"""The browser script: its sources, joined in one scope, without comments or spacing."""
 
 import gzip
 import hashlib
-import re
 from functools import cache
 from importlib.resources import files
 
 from flask import Blueprint, Response, request
+from rjsmin import jsmin
 from werkzeug.wrappers import Response as AnyResponse
 
 from consent_service.api.access import public
 
 blueprint = Blueprint("script", __name__)
-_SOURCES = ("service.js", "platforms.js", "record.js", "panel.js", "main.js")
-_INDENTS_AND_COMMENTS = re.compile(rb"^\s*(//.*\n)?", re.MULTILINE)
+_SOURCES = ("service.js", "platforms.js", "record.js", "sync.js", "panel.js", "main.js")
 
 
 @blueprint.get("/consent.js")
@@ -38,6 +37,6 @@ def script() -> AnyResponse:
 @cache
 def _script(zipped: bool) -> tuple[bytes, str]:
     sources = b"\n".join((files(__name__) / name).read_bytes() for name in _SOURCES)
-    body = b'(() => {\n"use strict";\n' + _INDENTS_AND_COMMENTS.sub(b"", sources) + b"})();\n"
+    body = b'(() => {\n"use strict";\n' + jsmin(sources) + b"})();\n"
     body = gzip.compress(body, mtime=0) if zipped else body
     return body, hashlib.sha256(body).hexdigest()[:16]

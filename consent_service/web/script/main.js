@@ -15,7 +15,8 @@ let replies = {};
 let hasSeenAdvice = false;
 let nextScan, frame;
 
-const isOpen = (node) => node.getClientRects().length && node.getAttribute("aria-hidden") !== "true";
+const isOpen = (node) =>
+  node.getClientRects().length && node.getAttribute("aria-hidden") !== "true";
 
 function forgetReplies() {
   replies = {};
@@ -49,38 +50,56 @@ function suggestionsPanel(reply, reject) {
   const { words, lines } = reply.panel;
   // The platform's own record wins over advice that does not know of it.
   const record = currentRecord();
-  const refused = note.unsent || !person ? refusalsIn(record) : [];
+  const refused = note.unsent || !person ? choicesIn(record, false) : [];
   const rows = lines
     .filter((row) => banner.switches().includes(row.name))
-    .map((row) => (refused.includes(row.name) ? { ...row, on: false, changed: false, reasons: [words.left_off] } : row))
+    .map((row) =>
+      refused.includes(row.name)
+        ? { ...row, on: false, changed: false, reasons: [words.left_off] }
+        : row,
+    )
     .map((row) => ({ ...row, state: row.on ? words.on : words.off }))
     .sort((one, other) => other.on - one.on);
   const on = rows.filter((row) => row.on).map((row) => row.name);
   // Accepting advice is never more prominent than refusing: it looks the same, or both stand here.
-  return rows.length && createPanel({ ...reply, words }, words.suggested, [], rows, [
-    !reject && saveButton(words.reject_all, "reject_all", () => banner.write({})),
-    saveButton(words.use_suggestions, "suggestions", () => banner.write(statesOf(on, () => true))),
-  ]);
+  return (
+    rows.length &&
+    createPanel({ ...reply, words }, words.suggested, [], rows, [
+      !reject && saveButton(words.reject_all, "reject_all", () => banner.write({})),
+      saveButton(words.use_suggestions, "suggestions", () => banner.write(allSetTo(true, on))),
+    ])
+  );
 }
 
 function questionPanel(reply) {
   const { words, switches, changes_path } = reply;
   const rows = switches
     .filter(({ name }) => note.ask.includes(name))
-    .map((row) => ({ ...row, on: true, ...(lapseOf(reply, row.name) || { reasons: [words.unconfirmed] }) }));
+    .map((row) => ({
+      ...row,
+      on: true,
+      ...(lapseOf(reply, row.name) || { reasons: [words.unconfirmed] }),
+    }));
   const answer = (on) => () => {
     const only = rows.map((row) => row.name);
     const { states } = banner.stored();
     // The allows that were not asked about grow no younger.
     const allowedAt = switches.some(({ name }) => states[name]) ? note.allowedAt : undefined;
     cause = { ...cause, only, allowedAt, advice_shown: false };
-    banner.write(statesOf(only, () => on), states);
+    banner.write(allSetTo(on, only), states);
   };
-  const lead = [words.off_until_confirmed, " ", changes_path && link(changes_path, words.see_changes, reply.language)];
-  return rows.length && createPanel(reply, words.choose_again, lead, rows, [
-    saveButton(words.keep_off, "custom", answer(false)),
-    saveButton(words.allow_again, "custom", answer(true)),
-  ]);
+  // A lapse by age alone has no facts to go with it.
+  const lead =
+    changes_path && rows.some((row) => row.facts)
+      ? [words.policy_changed, " ", link(changes_path, words.see_changes, reply.language)]
+      : [words.off_until_confirmed];
+  return (
+    rows.length &&
+    createPanel(reply, words.choose_again, lead, rows, [
+      saveButton(words.keep_off, "custom", answer(false)),
+      saveButton(words.allow_again, "custom", answer(true)),
+    ])
+  );
 }
 
 async function fill(dialog, opening) {
@@ -106,7 +125,8 @@ function noteClick(event) {
   const pressable = "button:not([role=switch], [aria-expanded]), a, [role=button], [type=submit]";
   if (!event.isTrusted || !opening || !isOnPath(`${pressable}, input[type=button]`)) return;
   const { place, panel, asks, reply, shownAt } = opening;
-  const [method] = Object.entries(platform.buttons).find(([, selector]) => isOnPath(selector)) ?? [];
+  const [method] =
+    Object.entries(platform.buttons).find(([, selector]) => isOnPath(selector)) ?? [];
   cause = {
     by: "person",
     at: performance.now(),
@@ -147,7 +167,8 @@ function scan() {
       fill(dialog, opening).catch(warn);
     }
   }
-  if (opened.size || (!banner && performance.now() < SEARCH_UNTIL)) nextScan = setTimeout(scan, SCAN_MS);
+  const isSearching = !banner && performance.now() < SEARCH_UNTIL;
+  if (opened.size || isSearching) nextScan = setTimeout(scan, SCAN_MS);
 }
 
 // Once a frame at most, however busy the page is.

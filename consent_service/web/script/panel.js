@@ -3,8 +3,8 @@
 
 const PANEL = "consent-suggestions";
 const STYLE = `
-  section { margin: .8em 0; padding: .6em .8em .7em; font-size: 14px; line-height: 1.35; text-align: start;
-    border: 1px solid #8886; border-radius: .5em; overflow-wrap: anywhere }
+  section { margin: .8em 0; padding: .6em .8em .7em; font-size: 14px; line-height: 1.35;
+    text-align: start; border: 1px solid #8886; border-radius: .5em; overflow-wrap: anywhere }
   p, ul { margin: 0 0 .4em; padding: 0 }
   ul { list-style: none; contain: inline-size; border-bottom: 1px solid #8884 }
   li { border-top: 1px solid #8884 }
@@ -12,18 +12,20 @@ const STYLE = `
     border: 1px solid #8888; border-radius: .3em }
   blockquote { margin: .5em 0; padding-inline-start: .7em; border-inline-start: 3px solid #8888 }
   a { color: inherit; text-underline-offset: .15em }
+  p a { white-space: nowrap }
   blockquote a { text-decoration-color: #888 }
   button { font: inherit; color: inherit; background: none; cursor: pointer; padding: .45em .9em;
     border: 1px solid; border-radius: .3em }
-  li > button { display: flex; gap: .6em; align-items: center; width: 100%; padding: .35em .2em .35em 0;
-    border: 0; text-align: start }
+  li > button { display: flex; gap: .6em; align-items: center; width: 100%;
+    padding: .35em .2em .35em 0; border: 0; text-align: start }
   li > button > :first-child { flex: 1 }
   li > button small { margin: 0; flex: none }
   li > button::after { content: ""; flex: none; width: .4em; height: .4em; border: solid;
     border-width: 0 1.5px 1.5px 0; transform: translateY(-.15em) rotate(45deg) }
   li > [aria-expanded=true]::after { transform: rotate(225deg) }
   li > div { padding-bottom: .2em; font-size: 13px }
-  section > div { display: flex; flex-wrap: wrap; gap: .5em; align-items: center; margin-top: .6em }`;
+  section > div { display: flex; flex-wrap: wrap; gap: .5em; align-items: center; margin-top: .6em }
+  section > div > :not(:only-child) { flex: auto }`;
 const LOOKS = `color backgroundColor backgroundImage borderTop borderRight borderBottom borderLeft
   borderRadius boxShadow boxSizing fontFamily fontSize fontWeight lineHeight minHeight opacity
   paddingTop paddingBottom textDecoration textTransform`.split(/\s+/);
@@ -42,18 +44,33 @@ const link = (path, text, language) =>
 
 function button(label, action) {
   // A script's click is not the person's.
-  return element("button", { type: "button", onclick: (event) => event.isTrusted && action() }, label);
+  return element(
+    "button",
+    { type: "button", onclick: (event) => event.isTrusted && action() },
+    label,
+  );
 }
 
 // One setting's line, which opens to its reasons, the policy's facts and its quotes.
-function line({ label, state, on, changed, reasons, facts = [], quotes = [] }, { words, language, policy_language }) {
+function line(
+  { label, state, on, changed, reasons, facts = [], quotes = [] },
+  { words, language, policy_language },
+) {
   const detail = element(
     "div",
     { hidden: true },
     paragraph(reasons.join(" ")),
     facts.length && paragraph(...facts.map((fact) => element("small", {}, fact))),
     ...quotes.flatMap(({ text, path, site_says }) => [
-      element("blockquote", { lang: policy_language ?? "" }, link(path, words.quotation.replace("{quote}", () => text), language)),
+      element(
+        "blockquote",
+        { lang: policy_language ?? "" },
+        link(
+          path,
+          words.quotation.replace("{quote}", () => text),
+          language,
+        ),
+      ),
       site_says && paragraph(site_says),
     ]),
   );
@@ -114,7 +131,7 @@ function createPanel(reply, title, lead, rows, controls) {
 }
 
 // Returns what takes it out again.
-function insertPanel(panel, dialog, { before, inside, margin = "", scroller }) {
+function insertPanel(panel, dialog, { before, inside, margin = "", scroller, display }) {
   panel.style.margin = margin;
   const next = before && dialog.querySelector(before);
   if (next) next.before(panel);
@@ -122,12 +139,17 @@ function insertPanel(panel, dialog, { before, inside, margin = "", scroller }) {
   // On a phone the panel could push the banner's top, or its buttons, off the screen.
   const box = scroller && panel.closest(scroller);
   if (!box) return () => panel.remove();
-  const { maxHeight, overflowY } = box.style;
+  const { cssText } = box.style;
   const around = Math.max(dialog.offsetHeight - box.offsetHeight, 0);
-  Object.assign(box.style, { maxHeight: `calc(100dvh - ${around}px - 3rem)`, overflowY: "auto" });
+  const maxHeight = `calc(100dvh - ${around}px - 3rem)`;
+  Object.assign(
+    box.style,
+    { maxHeight, overflowY: "auto", boxSizing: "border-box" },
+    display && { display },
+  );
   return () => {
     panel.remove();
-    Object.assign(box.style, { maxHeight, overflowY });
+    box.style.cssText = cssText;
   };
 }
 

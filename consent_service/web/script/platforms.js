@@ -2,6 +2,7 @@
 //   before, inside   where in the dialog it goes
 //   reject           the dialog's "Reject all", if that is sure to stay in view
 //   scroller         what has to scroll if the dialog outgrows the screen
+//   display          the scroller's, where its own would centre it and hide its top
 // and as `buttons` those whose method their outcome does not tell.
 //
 // `connect(saved)` gives nothing until the library has started, and from then on calls `saved`
@@ -18,13 +19,20 @@ const NOTE = "consentRecommender";
 const DAY_MS = 86_400_000;
 
 const statesOf = (names, isOn) => Object.fromEntries(names.map((name) => [name, isOn(name)]));
+const allSetTo = (on, names) => statesOf(names, () => on);
 const encode = (value) => encodeURIComponent(JSON.stringify(value));
 const decode = (text) => text && JSON.parse(decodeURIComponent(text));
 
 const klaro = {
   format: "klaro",
   places: [
-    { surface: "banner", dialog: ".cookie-notice", before: ".cn-ok", reject: ".cn-decline", scroller: ".cookie-notice" },
+    {
+      surface: "banner",
+      dialog: ".cookie-notice",
+      before: ".cn-ok",
+      reject: ".cn-decline",
+      scroller: ".cookie-notice",
+    },
     { surface: "dialog", dialog: ".cm-klaro", before: ".cm-body > *" },
   ],
   // The notice's OK takes the site's defaults, which may leave some off.
@@ -60,11 +68,12 @@ const klaro = {
         const record = read();
         const savedAt = record[NOTE]?.savedAt ?? Date.now();
         const store = Object.create(manager.store);
-        store.cookieExpiresAfterDays = manager.cookieExpiresAfterDays - (Date.now() - savedAt) / DAY_MS;
+        store.cookieExpiresAfterDays =
+          manager.cookieExpiresAfterDays - (Date.now() - savedAt) / DAY_MS;
         store.set(encode({ ...record, [NOTE]: { ...note, savedAt } }));
       },
       write(changes, rest) {
-        const states = { ...statesOf(shown, () => false), ...rest, ...changes };
+        const states = { ...allSetTo(false, shown), ...rest, ...changes };
         for (const [name, on] of Object.entries(states)) manager.updateConsent(name, on);
         manager.saveAndApplyConsents("save");
       },
@@ -77,8 +86,21 @@ const klaro = {
 const cookieconsent = {
   format: "cookieconsent",
   places: [
-    { surface: "banner", dialog: "#cc-main .cm", inside: ".cm__texts", reject: "[data-role=necessary]", scroller: ".cm__texts", margin: "0 1.3rem" },
-    { surface: "dialog", dialog: "#cc-main .pm", before: ".pm__body > *", reject: "[data-role=necessary]" },
+    {
+      surface: "banner",
+      dialog: "#cc-main .cm",
+      inside: ".cm__texts",
+      reject: "[data-role=necessary]",
+      scroller: ".cm__texts",
+      display: "block",
+      margin: "0 1.3rem",
+    },
+    {
+      surface: "dialog",
+      dialog: "#cc-main .pm",
+      before: ".pm__body > *",
+      reject: "[data-role=necessary]",
+    },
   ],
   buttons: { custom: "[data-role=save]" },
   // For someone who has chosen before it draws nothing, and only `cc:onConsent` says it is ready.
@@ -107,14 +129,23 @@ const cookieconsent = {
     }
 
     return {
-      switches: () => optional.flatMap(([name, all]) => [name, ...all.map((one) => `${name}/${one}`)]),
+      switches: () =>
+        optional.flatMap(([name, all]) => [name, ...all.map((one) => `${name}/${one}`)]),
       stored() {
-        const { categories, services = {}, revision, lastConsentTimestamp, data } = library.getCookie();
+        const {
+          categories,
+          services = {},
+          revision,
+          lastConsentTimestamp,
+          data,
+        } = library.getCookie();
         if (!categories) return;
         const states = {};
         // `services` has an entry for each category that the site had at the time.
         for (const [name, all] of optional.filter(([name]) => name in services)) {
-          const accepted = all.map((one) => (states[`${name}/${one}`] = !!services[name]?.includes(one)));
+          const accepted = all.map(
+            (one) => (states[`${name}/${one}`] = !!services[name]?.includes(one)),
+          );
           // A category accepted in part says nothing of the whole.
           if (new Set(accepted).size < 2) states[name] = categories.includes(name);
         }
@@ -130,7 +161,9 @@ const cookieconsent = {
         const whole = optional
           .filter(([name, all]) => (all.length ? all.every((one) => isOn(name, one)) : isOn(name)))
           .map(([name]) => name);
-        const partial = optional.some(([name, all]) => !whole.includes(name) && all.some((one) => isOn(name, one)));
+        const partial = optional.some(
+          ([name, all]) => !whole.includes(name) && all.some((one) => isOn(name, one)),
+        );
         // Only the banner, once it is drawn, tells whether the site has a preferences dialog.
         if (partial) library.show(true);
         const hasToggles = "#cc-main :is(.pm, [data-role=show]), [data-cc=show-preferencesModal]";
@@ -144,11 +177,18 @@ const cookieconsent = {
       // It does not tell what `setLanguage` chose, but its button's words do.
       language() {
         const { translations, autoDetect, default: fallback } = library.getConfig("language");
-        const detected = { browser: navigator.language, document: document.documentElement.lang }[autoDetect];
-        const codes = [detected, detected?.slice(0, 2), fallback, ...Object.keys(translations)]
-          .filter((code) => code in translations);
+        const detected = { browser: navigator.language, document: document.documentElement.lang }[
+          autoDetect
+        ];
+        const codes = [
+          detected,
+          detected?.slice(0, 2),
+          fallback,
+          ...Object.keys(translations),
+        ].filter((code) => code in translations);
         const label = document.querySelector("#cc-main [data-role=all]")?.textContent;
-        const isShown = (code) => Object.values(translations[code]).some((modal) => modal?.acceptAllBtn === label);
+        const isShown = (code) =>
+          Object.values(translations[code]).some((modal) => modal?.acceptAllBtn === label);
         return (label && codes.find(isShown)) || codes[0];
       },
     };
@@ -158,12 +198,27 @@ addEventListener("cc:onConsent", () => (cookieconsent.hasConsent = true));
 
 const part = (name) => `[data-testid=consent-${name}]`;
 // Without @c15t/react, a site draws its own banner and marks it.
-const ownBanner = { before: ":scope > :is(button, :has(button))", reject: "[data-consent-reject]", scroller: "[data-consent-banner]" };
+const ownBanner = {
+  before: ":scope > :is(button, :has(button))",
+  reject: "[data-consent-reject]",
+  scroller: "[data-consent-banner]",
+};
 const c15t = {
   format: "c15t",
   places: [
-    { surface: "banner", dialog: part("banner-card"), inside: part("banner-header"), reject: part("banner-reject-button"), scroller: part("banner-header") },
-    { surface: "dialog", dialog: part("widget-root"), before: ":scope > *", scroller: part("dialog-card") },
+    {
+      surface: "banner",
+      dialog: part("banner-card"),
+      inside: part("banner-header"),
+      reject: part("banner-reject-button"),
+      scroller: part("banner-header"),
+    },
+    {
+      surface: "dialog",
+      dialog: part("widget-root"),
+      before: ":scope > *",
+      scroller: part("dialog-card"),
+    },
     { surface: "dialog", dialog: "[data-consent-banner=dialog]", ...ownBanner },
     { surface: "banner", dialog: "[data-consent-banner]", ...ownBanner },
   ],
@@ -176,19 +231,28 @@ const c15t = {
     store.subscribe(({ consentInfo }, before) => {
       if (consentInfo && consentInfo.time !== before.consentInfo?.time) queueMicrotask(saved);
     });
-    const { storageKey = "c15t", defaultDomain, crossSubdomain, defaultExpiryDays = 365 } =
-      store.getState().storageConfig ?? {};
+    const {
+      storageKey = "c15t",
+      defaultDomain,
+      crossSubdomain,
+      defaultExpiryDays = 365,
+    } = store.getState().storageConfig ?? {};
     const read = () => JSON.parse(localStorage.getItem(storageKey));
     const switches = () =>
-      store.getState().getDisplayedConsents().filter((type) => !type.disabled).map((type) => type.name);
+      store
+        .getState()
+        .getDisplayedConsents()
+        .filter((type) => !type.disabled)
+        .map((type) => type.name);
     return {
       switches,
       stored() {
         const { consents, consentInfo } = read() ?? {};
         if (!consentInfo) return;
         // A hidden category reads false without having been refused.
-        const names = Object.keys(consents)
-          .filter((name) => name !== "necessary" && (consents[name] || switches().includes(name)));
+        const names = Object.keys(consents).filter(
+          (name) => name !== "necessary" && (consents[name] || switches().includes(name)),
+        );
         return {
           states: statesOf(names, (name) => consents[name]),
           at: consentInfo.time,
@@ -215,12 +279,15 @@ const c15t = {
           `expires=${new Date(record.consentInfo.time + defaultExpiryDays * DAY_MS).toUTCString()}`,
           domain && `domain=${domain}`,
           location.protocol === "https:" && "secure",
-        ].filter(Boolean).join("; ");
+        ]
+          .filter(Boolean)
+          .join("; ");
       },
       write(changes, rest) {
         // setConsent would save after each category.
         const { consentTypes, setSelectedConsent, saveConsents } = store.getState();
-        for (const { name } of consentTypes) setSelectedConsent(name, !!(changes[name] ?? rest?.[name]));
+        for (const { name } of consentTypes)
+          setSelectedConsent(name, !!(changes[name] ?? rest?.[name]));
         return saveConsents("custom");
       },
       open: () => store.getState().setActiveUI("banner", { force: true }),

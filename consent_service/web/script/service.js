@@ -24,7 +24,8 @@ async function getJson(url, init) {
 // fails, so does this: a stranger's advice could go against what this person has refused.
 async function identify() {
   try {
-    const found = await (identity ??= options.tokenUrl && getJson(options.tokenUrl, { method: "POST" }));
+    const found = await (identity ??=
+      options.tokenUrl && getJson(options.tokenUrl, { method: "POST" }));
     return (person = found?.token ? found : null);
   } catch (error) {
     identity = null;
@@ -41,7 +42,8 @@ function serviceUrl(path, query) {
 }
 
 // The address of one of the service's pages. A token is the last resort, since proxies log it.
-const pageUrl = (path, language) => serviceUrl(path, { language, key: options.key ?? person?.token });
+const pageUrl = (path, language) =>
+  serviceUrl(path, { language, key: options.key ?? person?.token });
 
 // What tells nothing of a person goes by GET, which caches may answer.
 async function request(route, query, body, mayRenew = true) {
@@ -51,12 +53,18 @@ async function request(route, query, body, mayRenew = true) {
   if (!token && !body) {
     const url = serviceUrl(path, { ...query, key: options.key, gpc: gpc || undefined });
     // What the check says has to last for a day, so the browser's own copy will not do.
-    return getJson(url, { credentials: "omit", cache: route === "lapses" ? "no-cache" : "default" });
+    return getJson(url, {
+      credentials: "omit",
+      cache: route === "lapses" ? "no-cache" : "default",
+    });
   }
   try {
     return await getJson(serviceUrl(path, query), {
       method: "POST",
-      headers: { Authorization: `Bearer ${token ?? options.key}`, "Content-Type": "application/json" },
+      headers: {
+        Authorization: `Bearer ${token ?? options.key}`,
+        "Content-Type": "application/json",
+      },
       body: JSON.stringify(body ?? {}),
       credentials: "omit",
       // A banner may reload the page as it saves.

@@ -1,5 +1,7 @@
 """What the browser script promises, on each real banner."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -79,4 +81,7 @@ def test_on_a_phone_the_banner_stays_on_screen_with_a_line_open(site, page, bann
     expect(page.get_by_role("link", name=SALE).last).to_be_in_viewport()
     box = page.locator(".cookie-notice, .cm, [data-testid$=banner-card], #banner").bounding_box()
     assert 0 <= box["y"] <= box["y"] + box["height"] <= 560
+    top = page.get_by_text(re.compile("^(Hi! Could|We use cookies|We value|May we use)"))
+    top.scroll_into_view_if_needed()
+    expect(top).to_be_in_viewport(ratio=0.95)
     assert site.requests == ["GET recommendations"]

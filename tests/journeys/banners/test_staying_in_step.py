@@ -194,6 +194,22 @@ def test_of_a_strangers_choices_only_refusals_follow_them_when_they_sign_in(site
     site.wait_until_held({"chat": "deny", "adsense": "deny", "clips": "deny"})
 
 
+def test_a_question_that_is_closed_unanswered_returns_with_the_next_check(site, page):
+    klaro = BANNERS[0]
+    site.prepare("klaro", known=False)
+    publish(site.api, KIND_POLICY)
+    accept_all(site.open(), page, klaro)
+    publish(site.api, HARSH_POLICY)
+    lines(site.open().page, QUESTION).first.wait_for()
+    page.get_by_role("button", name="Close").click()
+    site.settle()
+    site.requests.clear()
+    site.open().settle()
+    assert (klaro.on(page), site.requests, lines(page, QUESTION).count()) == ([], [], 0)
+    days_later(page, 1.1)
+    expect(lines(site.open().page, QUESTION)).to_have_count(4)
+
+
 def test_a_late_refusal_does_not_bring_back_an_erased_person(site, page):
     site.prepare("klaro", {"chat": "allow"})
     page.route("**/decisions*", lambda route: route.abort(), times=1)

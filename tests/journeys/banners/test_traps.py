@@ -207,7 +207,7 @@ def test_the_panel_follows_the_banners_language_and_dark_mode(site, page):
     use_button(page).wait_for()
     page.evaluate("CookieConsent.setLanguage('de')")
     panel = page.locator("consent-suggestions section[lang=de]")
-    expect(panel).to_contain_text("Empfehlung")
+    expect(panel).to_contain_text("Für Sie empfohlen")
     page.evaluate("document.body.className = 'cc--darkmode'")
     colour = page.locator(".cm__desc").evaluate("(node) => getComputedStyle(node).color")
     expect(panel).to_have_css("color", colour)
